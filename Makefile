@@ -1,0 +1,46 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+
+.PHONY: run test lint acceptance bench constraints
+
+run: $(VENV)/installed
+	$(BIN)/bibscout serve $(ARGS)
+
+test: $(VENV)/installed-dev
+	$(BIN)/pytest -n 2 $(ARGS)
+
+lint: $(VENV)/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+acceptance: $(VENV)/installed-dev
+	@test -d "$$BIBSCOUT_TEST_DATA" || { echo "Set BIBSCOUT_TEST_DATA to the data folder."; exit 1; }
+	$(BIN)/pytest -m acceptance $(ARGS)
+
+bench: $(VENV)/installed-dev
+	$(BIN)/python -m benchmarks $(ARGS)
+
+# Pins the newest versions that fit pyproject.toml. Run it with the oldest supported Python.
+constraints:
+	$(PYTHON) -m venv --clear build/pins
+	build/pins/bin/python -m pip install --quiet --editable ".[dev]"
+	build/pins/bin/python -m pip list --format freeze \
+		--exclude bibscout --exclude pip --exclude setuptools > constraints.txt
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \
+		"bibscout needs Python 3.11 or later; name one with PYTHON=python3.12.")'
+	$(PYTHON) -m venv $(VENV) || { rm -f $@; exit 1; }
+
+$(VENV)/installed: pyproject.toml constraints.txt | $(BIN)/python
+	@echo "Installing bibscout into $(VENV); the first time takes a minute or two."
+	$(INSTALL) --editable .
+	@touch $@
+
+$(VENV)/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) --editable ".[dev]"
+	@touch $@ $(VENV)/installed

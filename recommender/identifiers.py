@@ -1,0 +1,40 @@
+"""Addresses and outside identifiers. They are checked, and never decoded as text."""
+
+import re
+
+from recommender.text.cleaning import tidy
+
+_DOI = re.compile(r"10\.\d{4,9}/\S+")
+_ARXIV = re.compile(
+    r"(?:arxiv(?:\.org/(?:abs|pdf)/|[:. ] ?)|\babs/)"
+    r"(\d{4}\.\d{4,5}|[a-z-]{4,10}(?:\.[a-z]{2})?/\d{7})(?!\d)",
+    re.IGNORECASE,
+)
+_OPENREVIEW = re.compile(r"openreview\.net/(?:forum|pdf)\?id=([\w-]+)")
+_WEB_ADDRESS = re.compile(r"https?://[^\s/]\S*", re.IGNORECASE)
+
+
+def web_address(text: str) -> str:
+    """The text if it is an http(s) address, which is all that is safe to link to; else ""."""
+    text = tidy(text).replace(" ", "%20")
+    return text if _WEB_ADDRESS.fullmatch(text) else ""
+
+
+def find_doi(text: str) -> str:
+    match = _DOI.search(tidy(text))
+    return match[0] if match else ""
+
+
+def find_identifiers(*texts: str) -> tuple[str, ...]:
+    """The first arXiv id (without its version) and OpenReview id that the texts mention."""
+    joined = "\n".join(texts)
+    found = []
+    if match := _ARXIV.search(joined):
+        found.append(f"arxiv:{match[1].lower()}")
+    if match := _OPENREVIEW.search(joined):
+        found.append(f"openreview:{match[1]}")
+    return tuple(found)
+
+
+def arxiv_id(identifiers: tuple[str, ...]) -> str:
+    return next((one[6:] for one in identifiers if one.startswith("arxiv:")), "")

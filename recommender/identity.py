@@ -1,0 +1,134 @@
+"""Deciding whether two records are the same work."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from difflib import SequenceMatcher
+
+from recommender.paper import Author, Paper
+from recommender.text.cleaning import fold
+
+_WORD = re.compile(r"[^\W_]+")
+# "C" and "C++" are different subjects; other punctuation is a matter of style.
+_NOT_IN_KEY = re.compile(r"[^\w+#]+|_")
+_COMPARED_PER_KEY = 20  # a title shared by thousands of entries must not cost their square
+_GENERIC_TITLE_WORDS = 2
+_DISTINCT_TITLE_WORDS = 3
+_ABSTRACT_WORDS = 30
+# Shares of words in common. Unrelated abstracts on one topic share up to about a quarter.
+_REVISED_ABSTRACT = 0.6
+_REWRITTEN_ABSTRACT = 0.25
+_GRAMMAR = {"a", "an", "the", "of", "for", "in", "on", "to", "and", "via", "with", "using", "by"}
+_NUMBERING = re.compile(r"v?\d+|[ivx]{1,4}|part")
+
+
+def title_key(paper: Paper) -> str:
+    """The title without case, accents, spaces or punctuation. Untitled: the abstract, likewise."""
+    text = paper.own_title or paper.abstract or paper.title
+    return _NOT_IN_KEY.sub("", fold(text)) or text
+
+
+def lookup_keys(paper: Paper) -> list[str]:
+    """The keys under which another record of this work would be found, strongest first."""
+    doi = [f"doi:{paper.doi.lower()}"] if paper.doi else []
+    return [*paper.identifiers, *doi, f"title:{title_key(paper)}"]
+
+
+def words(text: str) -> list[str]:
+    return _WORD.findall(fold(text))
+
+
+def overlap(first: Iterable[str], second: Iterable[str]) -> float:
+    """The Jaccard index of two sets of words."""
+    one, other = set(first), set(second)
+    return len(one & other) / len(one | other) if one and other else 0.0
+
+
+def authors_agree(first: Paper, second: Paper) -> bool:
+    """False only if both name authors and share no family name (in either order of names)."""
+    return _share_a_name(first.authors, second.authors)
+
+
+def _share_a_name(first: tuple[Author, ...], second: tuple[Author, ...]) -> bool:
+    if not first or not second:
+        return True
+    families = {word for author in first for word in words(author.family)[-1:]}
+    return any(not families.isdisjoint(words(author.name)) for author in second)
+
+
+def _confirms(key: str, first: Paper, second: Paper) -> bool:
+    if key.startswith("title:"):
+        # One author can write an "Editorial" every year.
+        generic = 0 < len(first.own_title.split()) <= _GENERIC_TITLE_WORDS
+        years_apart = abs(first.year - second.year) if first.year and second.year else 0
+        return authors_agree(first, second) and not (generic and years_apart > 1)
+    if not key.startswith(("doi:", "arxiv:")):
+        return True
+    # People paste these two into the wrong entry, and chapters carry the DOI of their book.
+    if overlap(words(first.title), words(second.title)) >= 0.5:
+        return True
+    in_a_book = not {first.kind, second.kind}.isdisjoint({"book", "chapter", "proceedings"})
+    return not in_a_book and _share_a_name(first.authors[:1], second.authors[:1])
+
+
+class WorkFinder:
+    """Finds a work again by an identifier, or by its exact title and an author."""
+
+    def __init__(self) -> None:
+        self._by_key: defaultdict[str, list[tuple[int, Paper]]] = defaultdict(list)
+
+    def add(self, number: int, paper: Paper) -> None:
+        for key in lookup_keys(paper):
+            self._by_key[key].append((number, paper))
+
+    def find_all(self, paper: Paper) -> list[int]:
+        """The numbers under which this work was added, best evidence first."""
+        found = (
+            number
+            for key in lookup_keys(paper)
+            for number, known in self._by_key.get(key, [])[-_COMPARED_PER_KEY:]
+            if _confirms(key, known, paper)
+        )
+        return list(dict.fromkeys(found))
+
+
+def nearly_same(first: Paper, second: Paper) -> bool:
+    """Whether two records are versions of one work, such as a preprint and its publication."""
+    if not authors_agree(first, second):
+        return False
+    abstracts = words(first.abstract), words(second.abstract)
+    if min(map(len, abstracts)) >= _ABSTRACT_WORDS:
+        shared = overlap(*abstracts)
+        if shared >= _REVISED_ABSTRACT or shared < _REWRITTEN_ABSTRACT:
+            return shared >= _REVISED_ABSTRACT
+    return _nearly_same_title(first, second)
+
+
+def _nearly_same_title(first: Paper, second: Paper) -> bool:
+    """Apart from grammar, a slip of the keyboard, or a name or subtitle beside a colon.
+
+    One changed word makes another paper: "... for Images" and "... for Graphs", "Part II".
+    """
+    shorter, longer = sorted((first.own_title, second.own_title), key=len)
+    few, many = _content_words(shorter), _content_words(longer)
+    if len(few) < _DISTINCT_TITLE_WORDS:
+        return False
+    if len(few) == len(many):
+        return all(map(_same_word, few, many))
+    # "LoRA 2: Low-Rank Adaptation" is a sequel, and by other authors it is another paper anyway.
+    halves = [_content_words(half) for half in longer.split(":", 1)]
+    numbered = any(_NUMBERING.fullmatch(word) for word in set(many) - set(few))
+    return few in halves and not numbered and bool(first.authors and second.authors)
+
+
+def _content_words(title: str) -> list[str]:
+    return [word.removesuffix("s") for word in words(title) if word not in _GRAMMAR]
+
+
+def _same_word(one: str, other: str) -> bool:
+    """Allows for a typo or British spelling, but not a prefix: supervised, unsupervised."""
+    return one == other or (
+        one[:2] == other[:2]
+        and (one + other).isalpha()
+        and SequenceMatcher(None, one, other).ratio() >= 0.88
+    )

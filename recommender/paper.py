@@ -1,0 +1,96 @@
+"""The record that every reader makes and every writer takes."""
+
+from dataclasses import dataclass, fields, replace
+from typing import Any, Literal, Self
+
+Kind = Literal["conference", "article", "book", "chapter", "proceedings", "other"]
+
+# The marks are part of the title, so no page, feed or export can forget to show them.
+INVENTED_MARK = "[Invented sample] "
+UNTITLED_MARK = "[Untitled abstract] "
+
+
+@dataclass(frozen=True, slots=True)
+class Author:
+    """A person, or an organisation (whose whole name is `family`)."""
+
+    family: str
+    given: str = ""
+    suffix: str = ""
+
+    @property
+    def name(self) -> str:
+        return " ".join(part for part in (self.given, self.family, self.suffix) if part)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Paper:
+    """A work in a library or in the catalogue. All its text is plain Unicode."""
+
+    title: str
+    authors: tuple[Author, ...] = ()
+    abstract: str = ""
+    year: int | None = None
+    kind: Kind = "other"
+    url: str = ""
+    pdf_url: str = ""
+    doi: str = ""
+    # Other names of the work, as "scheme:value": arxiv, openreview, or a source's own.
+    identifiers: tuple[str, ...] = ()
+
+    container: str = ""  # the journal, proceedings or book
+    editors: tuple[Author, ...] = ()
+    publisher: str = ""
+    series: str = ""
+    volume: str = ""
+    pages: str = ""
+
+    venue: str = ""  # short, such as "ICML 2026"
+    topic: str = ""
+    distinctions: tuple[str, ...] = ()  # "oral", "spotlight"
+
+    keywords: tuple[str, ...] = ()
+    groups: tuple[str, ...] = ()
+    date_added: str = ""  # ISO 8601 day
+
+    citation_key: str = ""
+    id: str = ""  # given by the file or the store that the record came from
+
+    @property
+    def own_title(self) -> str:
+        """The title as its authors wrote it: without a mark, and empty if it is only a label."""
+        if self.title.startswith(UNTITLED_MARK):
+            return ""
+        return self.title.removeprefix(INVENTED_MARK)
+
+    def filled_from(self, other: "Paper") -> "Paper":
+        """This record, with what it lacks taken from another record of the same work."""
+        changes: dict[str, Any] = {
+            name: getattr(other, name) for name in _FIELD_NAMES if not getattr(self, name)
+        }
+        for name in ("identifiers", "distinctions", "keywords", "groups"):
+            changes[name] = tuple(dict.fromkeys(getattr(self, name) + getattr(other, name)))
+        if self.date_added and other.date_added:
+            changes["date_added"] = min(self.date_added, other.date_added)
+        return replace(self, **changes)
+
+    def to_record(self) -> dict[str, Any]:
+        """The fields that are set, as JSON values. This is the stored format."""
+        record = {name: value for name in _FIELD_NAMES if (value := getattr(self, name))}
+        for role in record.keys() & _PEOPLE:
+            record[role] = [[one.family, one.given, one.suffix] for one in record[role]]
+        return record
+
+    @classmethod
+    def from_record(cls, record: dict[str, Any]) -> Self:
+        values = dict(record)
+        for name, value in record.items():
+            if name in _PEOPLE:
+                values[name] = tuple(Author(*parts) for parts in value)
+            elif isinstance(value, list):
+                values[name] = tuple(value)
+        return cls(**values)
+
+
+_FIELD_NAMES = tuple(field.name for field in fields(Paper))
+_PEOPLE = {"authors", "editors"}

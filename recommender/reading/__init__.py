@@ -1,0 +1,1 @@
+"""Reading bibliographies: BibTeX, BibLaTeX, RIS, CSL-JSON and Zotero's CSV."""

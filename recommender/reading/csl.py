@@ -1,0 +1,146 @@
+"""CSL-JSON, item by item, so that each has a line number and a broken one costs only itself."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from recommender.errors import TooLargeError
+from recommender.identifiers import find_doi, find_identifiers, web_address
+from recommender.paper import Author, Kind, Paper
+from recommender.reading.findings import Findings, find_year, split_list
+from recommender.text.cleaning import clean_text, tidy
+from recommender.text.names import name_from_display
+
+_KINDS: dict[str, Kind] = {
+    "paper-conference": "conference",
+    "article-journal": "article",
+    "book": "book",
+    "chapter": "chapter",
+}
+_DECODER = json.JSONDecoder(strict=False, parse_int=str, parse_float=str)
+# Zotero's web API wraps the list in an object.
+_LIST_START = re.compile(r'\s*(?:\{\s*"items"\s*:\s*)?\[')
+_BETWEEN_ITEMS = re.compile(r"[\s,\[\]]*+")
+# Anything but a brace, strings included; then the brace.
+_NEXT_BRACE = re.compile(r'(?:"(?:[^"\\\n]++|\\.)*+"?|[^"{}]++)*+([{}])')
+_MAX_BROKEN_ITEMS = 100  # json finds an error's line by counting from the start of the file
+
+
+def read_csl(text: str, findings: Findings) -> None:
+    line, seen = 1, 0
+    for count, (offset, item) in enumerate(_items(text, findings), start=1):
+        findings.check_count(count)
+        line += text.count("\n", seen, offset)
+        seen = offset
+        if isinstance(item, dict):
+            findings.add(line, _paper(item))
+        elif isinstance(item, json.JSONDecodeError):
+            findings.skip(line, f"The item is not valid JSON: {item.msg}, line {item.lineno}.")
+        else:
+            findings.skip(line, "The item is not a JSON object.")
+
+
+def _items(text: str, findings: Findings) -> Iterator[tuple[int, Any]]:
+    opening = _LIST_START.match(text)
+    position = opening.end() if opening else 0
+    broken = 0
+    findings.cut_off = bool(opening) and not re.search(r"\][\s}]*\Z", text[-200:])
+    while between := _BETWEEN_ITEMS.match(text, position):
+        start = between.end()
+        if start == len(text) or (text[start] != "{" and "]" in between[0]):
+            return
+        try:
+            item, position = _DECODER.raw_decode(text, start)
+        except RecursionError:
+            raise TooLargeError(
+                f"{findings.name} nests far deeper than CSL-JSON does; export the library again."
+            ) from None
+        except json.JSONDecodeError as error:
+            item, position = error, _end_of_broken_item(text, start)
+            broken += 1
+            if broken > _MAX_BROKEN_ITEMS:
+                raise TooLargeError(
+                    f"{findings.name} has over {_MAX_BROKEN_ITEMS} items that are not valid JSON "
+                    f"(one is on line {error.lineno}); export the library again."
+                ) from None
+        yield start, item
+
+
+def _end_of_broken_item(text: str, start: int) -> int:
+    """Where the next item starts with the same indentation, or else where the braces close."""
+    indentation = text[text.rfind("\n", 0, start) + 1 : start]
+    if indentation.isspace() and (following := text.find(f"\n{indentation}{{", start)) > 0:
+        return following
+    depth, position = 0, start
+    while brace := _NEXT_BRACE.match(text, position):
+        depth += 1 if brace[1] == "{" else -1
+        position = brace.end()
+        if depth <= 0:
+            return position
+    return len(text)
+
+
+def _string(value: Any) -> str:
+    """Crossref gives a title as a list of one, and any field can be null."""
+    if isinstance(value, list) and value:
+        value = value[0]
+    return value if isinstance(value, str) else ""
+
+
+def _paper(item: dict[str, Any]) -> Paper:
+    def raw(name: str) -> str:
+        return _string(item.get(name))
+
+    def text(name: str) -> str:
+        return clean_text(raw(name))
+
+    note = raw("note")
+    return Paper(
+        title=text("title"),
+        authors=_people(item.get("author")),
+        abstract=text("abstract"),
+        year=_year(item.get("issued")),
+        kind=_KINDS.get(raw("type"), "other"),
+        url=web_address(raw("URL")),
+        doi=find_doi(raw("DOI")),
+        identifiers=find_identifiers(
+            raw("URL"), raw("DOI"), raw("number"), note if note.lower().startswith("arxiv") else ""
+        ),
+        container=text("container-title"),
+        editors=_people(item.get("editor")),
+        publisher=text("publisher"),
+        series=text("collection-title"),
+        volume=text("volume"),
+        pages=text("page").replace("-", "–"),
+        venue=text("event-title"),
+        keywords=split_list(text("keyword")),
+        citation_key=tidy(raw("citation-key") or raw("id")),
+        id=tidy(raw("id")),
+    )
+
+
+def _year(issued: Any) -> int | None:
+    if not isinstance(issued, dict):
+        return find_year(_string(issued))
+    parts = issued.get("date-parts")
+    first_date = parts[0] if isinstance(parts, list) and parts else None
+    return find_year(*map(_string, (first_date, issued.get("raw"), issued.get("literal"))))
+
+
+def _people(people: Any) -> tuple[Author, ...]:
+    return tuple(filter(None, map(_person, people))) if isinstance(people, list) else ()
+
+
+def _person(person: Any) -> Author | None:
+    if not isinstance(person, dict):
+        return name_from_display(_string(person))
+
+    def joined(*names: str) -> str:
+        return clean_text(" ".join(_string(person[name]) for name in names if name in person))
+
+    family, given = joined("dropping-particle", "non-dropping-particle", "family"), joined("given")
+    if not family:
+        name = joined("literal") or joined("name") or given
+        return Author(name) if name else None
+    return Author(family, given, joined("suffix"))

@@ -1,0 +1,138 @@
+"""Zotero's CSV, also after a spreadsheet has saved it again."""
+
+import csv
+import io
+import re
+from dataclasses import dataclass
+
+from recommender.errors import UnreadableFileError
+from recommender.identifiers import find_doi, find_identifiers, web_address
+from recommender.paper import Author, Kind, Paper
+from recommender.reading.findings import (
+    MAX_FILE_BYTES,
+    Findings,
+    find_day,
+    find_year,
+    split_list,
+)
+from recommender.text.cleaning import clean_text, tidy
+from recommender.text.names import name_from_citation
+
+_KINDS: dict[str, Kind] = {
+    "conferencepaper": "conference",
+    "journalarticle": "article",
+    "book": "book",
+    "booksection": "chapter",
+}
+_COMPANIONS_OF_TITLE = {
+    "author", "authors", "abstractnote", "abstract", "itemtype", "publicationyear", "year", "doi",
+}  # fmt: skip
+_HEADER_SEARCH_LINES = 20
+# The apostrophe that keeps a cell from becoming a formula is not part of its text.
+_FORMULA_GUARD = re.compile(r"^'(?='*[=+\-@])")
+
+csv.field_size_limit(MAX_FILE_BYTES)
+
+
+@dataclass(frozen=True)
+class Header:
+    offset: int
+    delimiter: str
+    columns: list[str]
+
+
+def find_header(text: str) -> Header | None:
+    """The row that names the columns, below any heading or blank rows that were added."""
+    offset = 0
+    for line in text[:100_000].split("\n", _HEADER_SEARCH_LINES)[:_HEADER_SEARCH_LINES]:
+        for delimiter in ",;\t|":
+            columns = _column_names(next(csv.reader([line], delimiter=delimiter), []))
+            if "title" in columns and _COMPANIONS_OF_TITLE.intersection(columns):
+                return Header(offset, delimiter, columns)
+        offset += len(line) + 1
+    return None
+
+
+def _column_names(cells: list[str]) -> list[str]:
+    return [re.sub(r"[\W_]", "", cell).lower() for cell in cells]
+
+
+def read_spreadsheet(text: str, findings: Findings) -> None:
+    header = find_header(text)
+    if header is None:
+        raise UnreadableFileError(f"{findings.name} has no Title column; export it again.")
+    lines_above = text.count("\n", 0, header.offset)
+    reader = csv.reader(
+        io.StringIO(text[header.offset :]), delimiter=header.delimiter, skipinitialspace=True
+    )
+    rows, line = [], lines_above + 1
+    for cells in reader:
+        is_header = len(cells) == len(header.columns) and _is_header(cells, header)
+        if any(map(str.strip, cells)) and not is_header:
+            rows.append((line, cells))
+            findings.check_count(len(rows))
+        line = lines_above + reader.line_num + 1
+
+    for line, cells in rows:
+        if any(map(str.strip, cells[len(header.columns) :])):
+            findings.skip(line, "The row has more cells than the header: a quote is out of place.")
+            continue
+        if line == rows[-1][0] and _is_cut_off(text, cells, header):
+            findings.cut_off = True
+            findings.repair(line, "The file ends inside this row; its last cell was left out.")
+            cells = cells[:-1]
+        findings.add(line, _paper(dict(zip(header.columns, cells, strict=False))))
+
+
+def _is_header(cells: list[str], header: Header) -> bool:
+    return cells[header.columns.index("title")].strip().lower() == "title" and (
+        _column_names(cells) == header.columns
+    )
+
+
+def _is_cut_off(text: str, last_row: list[str], header: Header) -> bool:
+    """An open quote. A short row alone is not enough: spreadsheets drop empty cells."""
+    last_cell = last_row[-1].replace('"', '""')
+    return (
+        len(last_row) <= len(header.columns) and bool(last_cell) and text.endswith(f'"{last_cell}')
+    )
+
+
+def _paper(row: dict[str, str]) -> Paper:
+    def raw(*columns: str) -> str:
+        cell = next((row[column] for column in columns if row.get(column)), "")
+        return _FORMULA_GUARD.sub("", cell.strip())
+
+    def text(*columns: str) -> str:
+        return clean_text(raw(*columns))
+
+    def people(*columns: str) -> tuple[Author, ...]:
+        return tuple(filter(None, map(name_from_citation, text(*columns).split(";"))))
+
+    extra = raw("extra")
+    return Paper(
+        title=text("title"),
+        authors=people("author", "authors"),
+        abstract=text("abstractnote", "abstract"),
+        # A spreadsheet may have formatted the year as a number: "2,020" or "2 020".
+        year=find_year(
+            re.sub(r"^(\d)\D(?=\d{3})", r"\1", raw("publicationyear", "year")), raw("date")
+        ),
+        kind=_KINDS.get(raw("itemtype").lower(), "other"),
+        url=web_address(raw("url")),
+        pdf_url=web_address(raw("pdf")),
+        doi=find_doi(raw("doi")),
+        identifiers=find_identifiers(
+            raw("url"), raw("doi"), extra if extra.lower().startswith("arxiv") else ""
+        ),
+        container=text("publicationtitle"),
+        editors=people("editor"),
+        publisher=text("publisher"),
+        series=text("series"),
+        volume=text("volume"),
+        pages=text("pages").replace("-", "–"),
+        venue=text("conferencename"),
+        keywords=split_list(f"{text('manualtags')};{text('automatictags')}", ";"),
+        date_added=find_day(raw("dateadded")),
+        citation_key=tidy(raw("citationkey", "key")),
+    )

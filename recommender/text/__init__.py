@@ -1,0 +1,1 @@
+"""Turning what files and sources call text into plain Unicode."""

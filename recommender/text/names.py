@@ -1,0 +1,105 @@
+"""People's names, from the forms in which bibliographies and conference sites give them."""
+
+import html
+import re
+from collections.abc import Callable
+from functools import lru_cache
+
+from recommender.paper import Author
+from recommender.text.cleaning import clean_bibtex, clean_text, tidy
+
+_PARTICLES = frozenset(
+    "van von der den de del della di da do dos du la le ter ten zu bin ibn al el".split()
+)
+_SUFFIX = re.compile(r"[JS]r\.?|II|III|IV")
+_DEGREE = re.compile(r"(?:,\s*(?:Ph\.?\s?D|M\.?D|M\.?Sc|MBA|MPH|DPhil)\.?|\s+Ph\.?D\.?)+$")
+_INITIALS = re.compile(r"(?:[^\W\d_]\.[ -]?)+|[A-Z]")
+_NOBODY = {"", "others", "et al", "et al."}
+
+_BRACE_OR_SEPARATOR = re.compile(r"\\.|[{}]|(?<![^\s,])and(?![^\s,])|[;,]|\s", re.IGNORECASE)
+# A whole list of "Family, Given" in one more pair of braces is not an organisation.
+_LIST_IN_BRACES = re.compile(r"\{([^,{}]+,(?:(?=[^,]* and )[^,]++,)+[^,{}]+)\}")
+# Stand-ins, from the private use area, for spaces and commas that braces protect.
+_PROTECT = {" ": "\ue000", ",": "\ue001"}
+_RESTORE = str.maketrans({stand_in: original for original, stand_in in _PROTECT.items()})
+_PERSON_BREAK = "\ue002"
+_COMMAND_BEFORE_SPACE = re.compile(r"(\\[a-zA-Z]+)\ue000")
+
+
+def name_from_display(text: str) -> Author | None:
+    """A name in reading order, as a conference site gives it. A comma does not invert it."""
+    name = clean_text(html.unescape(html.unescape(text)))
+    return _from_reading_order(_DEGREE.sub("", name).replace(",", " "))
+
+
+def name_from_citation(text: str) -> Author | None:
+    """A name from RIS or a spreadsheet: "Family, Given", or an organisation with no comma."""
+    parts = _comma_parts(clean_text(text))
+    if not parts or parts[0].lower() in _NOBODY:
+        return None
+    return _from_inverted(parts)
+
+
+def names_from_bibtex(field: str) -> tuple[Author, ...]:
+    """The people of an `author` or `editor` field."""
+    field = clean_text(field) if "&#" in field and "\\" not in field else tidy(field)
+    if listed := _LIST_IN_BRACES.fullmatch(field):
+        field = listed[1]
+    marked = _BRACE_OR_SEPARATOR.sub(_separator_marker(), field)
+    return tuple(author for name in marked.split(_PERSON_BREAK) for author in _from_bibtex(name))
+
+
+def _separator_marker() -> Callable[[re.Match[str]], str]:
+    depth = 0
+
+    def mark(match: re.Match[str]) -> str:
+        nonlocal depth
+        token = match[0]
+        if token in {"{", "}"}:
+            depth = depth + 1 if token == "{" else max(depth - 1, 0)
+        elif depth:
+            return _PROTECT.get(token, token)
+        elif token.lower() == "and" or (token == ";" and "&" not in match.string):
+            return _PERSON_BREAK
+        return token
+
+    return mark
+
+
+@lru_cache(maxsize=20_000)
+def _from_bibtex(name: str) -> tuple[Author, ...]:
+    parts = _comma_parts(clean_bibtex(_COMMAND_BEFORE_SPACE.sub(r"\1 ", name)))
+    people: list[Author | None]
+    if len(parts) > 2 and len(parts) % 2 == 0 and all(map(_INITIALS.fullmatch, parts[1::2])):
+        people = list(map(Author, parts[::2], parts[1::2]))  # "Ash, T., Pell, D."
+    elif len(parts) == 1 or (len(parts) > 2 and all(" " in part for part in parts)):
+        people = list(map(_from_reading_order, parts))  # "Tove Ash, Dane Pell, Ida Vel"
+    else:
+        people = [_from_inverted(parts)] if parts else []
+    return tuple(
+        Author(*(tidy(part.translate(_RESTORE)) for part in (one.family, one.given, one.suffix)))
+        for one in people
+        if one and one.family.translate(_RESTORE).strip()
+    )
+
+
+def _comma_parts(name: str) -> list[str]:
+    parts = (part.strip() for part in name.split(","))
+    return [part for part in parts if part.lower() not in _NOBODY]
+
+
+def _from_inverted(parts: list[str]) -> Author:
+    family, *rest = parts
+    suffix = next((part for part in rest if _SUFFIX.fullmatch(part)), "") if rest[1:] else ""
+    return Author(family, " ".join(part for part in rest if part != suffix), suffix)
+
+
+def _from_reading_order(name: str) -> Author | None:
+    words = name.removesuffix(" et al.").split()
+    if not words:
+        return None
+    suffix = words.pop() if len(words) > 2 and _SUFFIX.fullmatch(words[-1]) else ""
+    family_start = next(
+        (place for place, word in enumerate(words[:-1]) if word in _PARTICLES), len(words) - 1
+    )
+    return Author(" ".join(words[family_start:]), " ".join(words[:family_start]), suffix)

@@ -1,0 +1,1 @@
+"""Writing ranked papers in formats that other programs take."""

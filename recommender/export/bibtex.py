@@ -1,0 +1,95 @@
+"""Classic BibTeX and BibLaTeX."""
+
+import re
+from collections.abc import Callable, Sequence
+from urllib.parse import quote
+
+from recommender.export.annotation import annotation
+from recommender.export.tex import as_ascii, as_prose, as_utf8
+from recommender.hit import Hit
+from recommender.identifiers import arxiv_id
+from recommender.paper import Author, Kind
+
+Encoder = Callable[[str], str]
+
+_TYPES: dict[Kind, str] = {
+    "conference": "inproceedings",
+    "article": "article",
+    "book": "book",
+    "chapter": "incollection",
+    "proceedings": "proceedings",
+    "other": "misc",
+}
+# Styles lower the case of titles, except in braces: LLMs, LoRA, 3D, the Q of Q-learning.
+_WORD_TO_PROTECT = re.compile(r"(\w+[A-Z]\w*|\b[B-Z]\d*\b)")
+_SPLITS_NAME = re.compile(r"[,;]|(?<!\S)and(?!\S)|^others$", re.IGNORECASE)
+_UNSAFE_IN_ADDRESS = re.compile(r"[^\x21-\x7e]|[{}\\^]")
+
+
+def write_bibtex(hits: Sequence[Hit]) -> str:
+    return "\n".join(_entry(hit, classic=True) for hit in hits)
+
+
+def write_biblatex(hits: Sequence[Hit]) -> str:
+    return "\n".join(_entry(hit, classic=False) for hit in hits)
+
+
+def _entry(hit: Hit, *, classic: bool) -> str:
+    paper = hit.paper
+    printed, prose = (as_ascii, as_prose) if classic else (as_utf8, as_utf8)
+    journal = "journal" if classic else "journaltitle"
+    preprint = arxiv_id(paper.identifiers)
+    fields = {
+        "title": _title(paper.title, printed),
+        "author": _people(paper.authors, printed),
+        # Styles sort by author, and ask for a key where there is none.
+        "key": "" if paper.authors or not classic else paper.citation_key,
+        journal if paper.kind == "article" else "booktitle": printed(paper.container),
+        "editor": _people(paper.editors, printed),
+        "series": printed(paper.series),
+        "volume": printed(paper.volume),
+        "pages": "--".join(map(printed, paper.pages.split("–"))),
+        "publisher": printed(paper.publisher),
+        "year" if classic else "date": str(paper.year or ""),
+        "eventtitle": "" if classic else printed(paper.venue),
+        "doi": _address(paper.doi),
+        "eprint": preprint,
+        "eprinttype": "arxiv" if preprint else "",
+        "url": _address(paper.url),
+        # Zotero reads a tilde here as a space.
+        "pdf": _address(paper.pdf_url).replace("~", "%7E"),
+        "abstract": prose(paper.abstract),
+        "annote": prose(annotation(hit)),
+    }
+    lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items() if value)
+    return f"@{_TYPES[paper.kind]}{{{paper.citation_key},\n{lines}}}\n"
+
+
+def _title(title: str, encode: Encoder) -> str:
+    pieces = _WORD_TO_PROTECT.split(title)
+    return "".join(
+        f"{{{encode(piece)}}}" if place % 2 else encode(piece) for place, piece in enumerate(pieces)
+    )
+
+
+def _people(people: tuple[Author, ...], encode: Encoder) -> str:
+    return " and ".join(filter(None, (_person(person, encode) for person in people)))
+
+
+def _person(person: Author, encode: Encoder) -> str:
+    def part(text: str) -> str:
+        encoded = encode(text).strip()
+        # BibTeX stumbles over a hyphen that joins nothing.
+        whole = _SPLITS_NAME.search(encoded) or re.search(r"(?<![^\s-])-|-(?![^\s-])", encoded)
+        return f"{{{encoded}}}" if whole else encoded
+
+    family, suffix, given = part(person.family), part(person.suffix), part(person.given)
+    if family and given:
+        return ", ".join(filter(None, (family, suffix, given)))
+    name = " ".join(filter(None, (given, family, suffix)))
+    return f"{{{name}}}" if name else ""
+
+
+def _address(address: str) -> str:
+    """Verbatim, as Zotero wants it, but for what could end the field or start a command."""
+    return _UNSAFE_IN_ADDRESS.sub(lambda match: quote(match[0]), address)

@@ -1,0 +1,57 @@
+"""CSL-JSON."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from recommender.export.annotation import annotation
+from recommender.hit import Hit
+from recommender.paper import Author, Kind
+
+_TYPES: dict[Kind, str] = {
+    "conference": "paper-conference",
+    "article": "article-journal",
+    "book": "book",
+    "chapter": "chapter",
+    "proceedings": "book",
+    "other": "article",
+}
+
+
+def write_csl(hits: Sequence[Hit]) -> str:
+    return json.dumps(list(map(_item, hits)), ensure_ascii=False, indent=2) + "\n"
+
+
+def _item(hit: Hit) -> dict[str, Any]:
+    paper = hit.paper
+    return _without_empty(
+        {
+            "id": paper.citation_key,
+            "citation-key": paper.citation_key,
+            "type": _TYPES[paper.kind],
+            "title": paper.title,
+            "author": list(map(_name, paper.authors)),
+            "editor": list(map(_name, paper.editors)),
+            "issued": {"date-parts": [[paper.year]]} if paper.year else None,
+            "container-title": paper.container,
+            "event-title": paper.venue,
+            "collection-title": paper.series,
+            "volume": paper.volume,
+            "page": paper.pages.replace("–", "-"),
+            "publisher": paper.publisher,
+            "DOI": paper.doi,
+            "URL": paper.url,
+            "abstract": paper.abstract,
+            "annote": annotation(hit),
+        }
+    )
+
+
+def _name(author: Author) -> dict[str, Any]:
+    if not author.given:
+        return {"literal": author.name}
+    return _without_empty({"family": author.family, "given": author.given, "suffix": author.suffix})
+
+
+def _without_empty(values: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value}

@@ -1,0 +1,38 @@
+"""Markdown, for notes."""
+
+import re
+from collections.abc import Sequence
+from urllib.parse import quote
+
+from recommender.hit import Hit
+
+_MARKUP = re.compile(r"[\\`*_\[\]<>&|~$#]|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
+_ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}  # not every dialect has \<
+
+
+def write_markdown(hits: Sequence[Hit]) -> str:
+    return "\n".join(["# Papers recommended by bibscout\n", *map(_section, hits)])
+
+
+def _section(hit: Hit) -> str:
+    paper = hit.paper
+    byline = [
+        _text(", ".join(author.name for author in paper.authors)),
+        _text(paper.venue or paper.container),
+        _link("PDF", paper.pdf_url) if paper.pdf_url else "",
+    ]
+    paragraphs = [
+        f"## {hit.rank}. {_link(paper.title, paper.url) if paper.url else _text(paper.title)}",
+        " · ".join(filter(None, byline)),
+        _text(paper.abstract),
+        "> " + _text(" ".join(hit.reasons.sentences())),
+    ]
+    return "\n\n".join(filter(None, paragraphs)) + "\n"
+
+
+def _text(text: str) -> str:
+    return _MARKUP.sub(lambda match: _ENTITIES.get(match[0], "\\" + match[0]), text)
+
+
+def _link(label: str, address: str) -> str:
+    return f"[{_text(label)}]({quote(address, safe=':/?#@!$&+,;=%~')})"

@@ -1,0 +1,54 @@
+"""RIS."""
+
+from collections.abc import Sequence
+
+from recommender.export.annotation import annotation
+from recommender.hit import Hit
+from recommender.paper import Author, Kind
+from recommender.text.cleaning import tidy
+
+_TYPES: dict[Kind, str] = {
+    "conference": "CONF",
+    "article": "JOUR",
+    "book": "BOOK",
+    "chapter": "CHAP",
+    "proceedings": "BOOK",
+    "other": "GEN",
+}
+
+
+def write_ris(hits: Sequence[Hit]) -> str:
+    return "".join(map(_record, hits))
+
+
+def inverted_name(author: Author) -> str:
+    """ "Family, Given, Suffix"; an organisation's name stands alone."""
+    return ", ".join(filter(None, (author.family, author.given, author.suffix)))
+
+
+def _record(hit: Hit) -> str:
+    paper = hit.paper
+    first_page, _, last_page = paper.pages.partition("–")
+    tagged = [
+        ("TY", _TYPES[paper.kind]),
+        ("ID", paper.citation_key),
+        ("TI", paper.title),
+        *(("AU", inverted_name(author)) for author in paper.authors),
+        *(("A2", inverted_name(editor)) for editor in paper.editors),
+        ("PY", str(paper.year or "")),
+        # For a conference paper Zotero takes T2 for the event, and C3 for the proceedings.
+        ("T2", paper.container),
+        ("C3", paper.container if paper.kind == "conference" else ""),
+        ("T3", paper.series),
+        ("VL", paper.volume),
+        ("SP", first_page),
+        ("EP", last_page),
+        ("PB", paper.publisher),
+        ("DO", paper.doi),
+        ("UR", paper.url),
+        ("L1", paper.pdf_url),
+        ("AB", paper.abstract),
+        ("N1", annotation(hit)),
+    ]
+    lines = [f"{tag}  - {tidy(value)}" for tag, value in tagged if value]
+    return "\r\n".join([*lines, "ER  - ", "", ""])

@@ -1,0 +1,59 @@
+"""CSV, under the column names of Zotero's own."""
+
+import csv
+import io
+import re
+from collections.abc import Sequence
+
+from recommender.export.ris import inverted_name
+from recommender.hit import Hit
+from recommender.paper import Kind
+
+_TYPES: dict[Kind, str] = {
+    "conference": "conferencePaper",
+    "article": "journalArticle",
+    "book": "book",
+    "chapter": "bookSection",
+    "proceedings": "book",
+    "other": "document",
+}
+_COLUMNS = (
+    "Rank", "Score", "Title", "Author", "Publication Year", "Item Type", "Publication Title",
+    "Conference Name", "Series", "Volume", "Pages", "Publisher", "DOI", "Url", "PDF",
+    "Citation Key", "Reasons", "Abstract Note",
+)  # fmt: skip
+_STARTS_FORMULA = re.compile(r"^(?='*\s*[=+\-@＝＋－＠])")
+
+
+def write_csv(hits: Sequence[Hit]) -> str:
+    buffer = io.StringIO()
+    buffer.write("\ufeff")  # without the mark, Excel does not take the file for UTF-8
+    # Every cell is quoted, or a spreadsheet that splits at semicolons could find a formula inside.
+    writer = csv.writer(buffer, quoting=csv.QUOTE_ALL)
+    writer.writerow(_COLUMNS)
+    writer.writerows([_STARTS_FORMULA.sub("'", cell) for cell in _row(hit)] for hit in hits)
+    return buffer.getvalue()
+
+
+def _row(hit: Hit) -> list[str]:
+    paper = hit.paper
+    return [
+        str(hit.rank),
+        f"{hit.score:.4f}",
+        paper.title,
+        "; ".join(map(inverted_name, paper.authors)),
+        str(paper.year or ""),
+        _TYPES[paper.kind],
+        paper.container,
+        paper.venue,
+        paper.series,
+        paper.volume,
+        paper.pages,
+        paper.publisher,
+        paper.doi,
+        paper.url,
+        paper.pdf_url,
+        paper.citation_key,
+        " ".join(hit.reasons.sentences()),
+        paper.abstract,
+    ]

@@ -1,0 +1,57 @@
+"""A ranked paper, and why it is there."""
+
+from dataclasses import asdict, dataclass
+from typing import Any, Self
+
+from recommender.paper import Paper
+
+
+@dataclass(frozen=True, slots=True)
+class Reasons:
+    phrases: tuple[str, ...] = ()  # shared with the library, in the paper's own words
+    similar_to: tuple[str, ...] = ()  # titles of the closest entries of the library
+    authors: tuple[str, ...] = ()  # the paper's authors who are also in the library
+
+    def sentences(self) -> list[str]:
+        quoted = [f"“{title}”" for title in self.similar_to]
+        found = [
+            f"{lead}: {separator.join(items)}."
+            for lead, separator, items in (
+                ("Shared phrases", ", ", self.phrases),
+                ("Closest in your library", "; ", quoted),
+                ("Authors in your library", ", ", self.authors),
+            )
+            if items
+        ]
+        return found or ["It has no phrase in common with your library."]
+
+    def to_record(self) -> dict[str, list[str]]:
+        return {name: list(items) for name, items in asdict(self).items()}
+
+    @classmethod
+    def from_record(cls, record: dict[str, Any]) -> Self:
+        return cls(**{name: tuple(items) for name, items in record.items()})
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Hit:
+    rank: int  # from 1
+    score: float
+    paper: Paper
+    reasons: Reasons
+
+    def as_json(self) -> dict[str, Any]:
+        """The shape that the command line and the API print."""
+        paper = self.paper
+        return {
+            "rank": self.rank,
+            "score": round(self.score, 6),
+            "title": paper.title,
+            "authors": [author.name for author in paper.authors],
+            "abstract": paper.abstract,
+            "year": paper.year,
+            "venue": paper.venue or paper.container,
+            "url": paper.url,
+            "pdf_url": paper.pdf_url,
+            "reasons": self.reasons.to_record(),
+        }

@@ -1,0 +1,1 @@
+"""Ranking a catalogue against a library."""

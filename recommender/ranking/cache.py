@@ -1,0 +1,59 @@
+"""The fitted vocabulary and the catalogue's vectors, on disk."""
+
+import hashlib
+import io
+import zipfile
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from recommender.caching import mark_used, write_cache
+from recommender.paper import Paper
+from recommender.ranking.terms import Vocabulary
+
+_RANKER_VERSION = 1  # raise it when terms or weights change
+_KEPT_INDEXES = 4
+
+
+def fit_or_load(papers: Sequence[Paper], folder: Path | None) -> tuple[Vocabulary, csr_array]:
+    if folder is None:
+        return Vocabulary.fit(papers)
+    path = folder / "indexes" / f"{_content_key(papers)}.npz"
+    try:
+        return _load(path, len(papers))
+    except (OSError, ValueError, KeyError, EOFError, NotImplementedError, zipfile.BadZipFile):
+        vocabulary, matrix = Vocabulary.fit(papers)  # missing or damaged
+    _save(path, vocabulary, matrix)
+    return vocabulary, matrix
+
+
+def _content_key(papers: Sequence[Paper]) -> str:
+    digest = hashlib.sha256(f"{_RANKER_VERSION}".encode())
+    for paper in papers:
+        digest.update(f"{paper.title}\0{paper.abstract}\0".encode(errors="replace"))
+    return digest.hexdigest()[:32]
+
+
+def _load(path: Path, papers: int) -> tuple[Vocabulary, csr_array]:
+    with path.open("rb") as stream, np.load(stream, allow_pickle=False) as arrays:
+        words = arrays["words"].tobytes().decode().split()
+        vocabulary = Vocabulary(words, arrays["pairs"], arrays["idf"])
+        parts = arrays["data"], arrays["indices"], arrays["indptr"]
+    mark_used(path)
+    return vocabulary, csr_array(parts, shape=(papers, len(vocabulary)))
+
+
+def _save(path: Path, vocabulary: Vocabulary, matrix: csr_array) -> None:
+    buffer = io.BytesIO()
+    np.savez(
+        buffer,
+        words=np.frombuffer(" ".join(vocabulary.words).encode(), np.uint8),
+        pairs=vocabulary.pairs,
+        idf=vocabulary.idf,
+        data=matrix.data,
+        indices=matrix.indices,
+        indptr=matrix.indptr,
+    )
+    write_cache(path, buffer.getvalue(), keep=_KEPT_INDEXES)

@@ -1,0 +1,1 @@
+"""Choosing an edition, and writing a series of editions as RSS or Atom."""

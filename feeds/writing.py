@@ -1,0 +1,133 @@
+"""RSS 2.0 and Atom, shaped for Zotero's feed reader as well as for ordinary ones."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from html import escape
+from typing import Any, Literal
+
+from feedgen.ext.base import BaseEntryExtension, BaseExtension
+from feedgen.feed import FeedGenerator
+from lxml import etree
+
+from feeds.editions import Notice
+from recommender.hit import Hit
+from recommender.paper import Paper
+from recommender.text.cleaning import tidy
+
+FeedFormat = Literal["rss", "atom"]
+
+_PRISM = "http://prismstandard.org/namespaces/basic/2.0/"  # Zotero does not read 2.1
+_POLL_MINUTES = 60
+_NO_ABSTRACT = "No abstract is available; this paper was ranked on its title."
+
+
+@dataclass(frozen=True)
+class Item:
+    guid: str
+    published: datetime
+    content: Hit | Notice
+
+
+@dataclass(frozen=True)
+class Feed:
+    id: str
+    title: str
+    description: str
+    page_url: str
+    own_url: str
+    updated: datetime
+    items: Sequence[Item]  # newest edition first, and best first within it
+
+
+def write_feed(feed: Feed, format_: FeedFormat) -> bytes:
+    generator = FeedGenerator()
+    generator.load_extension("dc")
+    generator.register_extension("zotero", _ZoteroFeed, _ZoteroEntry)
+    generator.id(feed.id)
+    generator.title(tidy(feed.title))
+    generator.description(tidy(feed.description))
+    generator.link(href=feed.own_url, rel="self")
+    generator.link(href=feed.page_url, rel="alternate")  # RSS takes the last link
+    generator.updated(feed.updated)
+    generator.generator("bibscout")
+    generator.language("en")
+    generator.ttl(_POLL_MINUTES)
+    # The feed has no author of its own: Zotero would give it to every paper that has none.
+
+    place_in_edition = 0
+    for previous, item in zip([None, *feed.items], feed.items, strict=False):
+        same_edition = previous is not None and previous.published == item.published
+        place_in_edition = place_in_edition + 1 if same_edition else 0
+        entry = generator.add_entry(order="append")
+        # Most readers sort by date, newest first; a second apart keeps the best on top.
+        _fill(entry, item, item.published - timedelta(seconds=place_in_edition), feed, format_)
+    document: bytes = (generator.rss_str if format_ == "rss" else generator.atom_str)(pretty=True)
+    return document
+
+
+def _fill(entry: Any, item: Item, date: datetime, feed: Feed, format_: FeedFormat) -> None:
+    if isinstance(item.content, Hit):
+        paper = item.content.paper
+        paragraphs = [paper.abstract or _NO_ABSTRACT, *item.content.reasons.sentences()]
+    else:
+        paper, paragraphs = Paper(title=item.content.title), [item.content.text]
+    entry.guid(item.guid, permalink=False)
+    entry.title(tidy(paper.title))
+    entry.link(href=paper.url or feed.page_url, rel="alternate")
+    entry.published(date)
+    entry.updated(date)
+    entry.zotero.paper = paper
+    body = _body(paragraphs, feed.page_url)
+    names = [tidy(author.name) for author in paper.authors]
+    if format_ == "atom":
+        entry.content(body, type="html")
+        entry.author([{"name": name} for name in names])
+        return
+    entry.description(body)
+    if names:
+        # One element: newsboat keeps only the last of several, and Zotero splits this one.
+        entry.dc.dc_creator("; ".join(names))
+    if paper.pdf_url:
+        entry.enclosure(paper.pdf_url, "0", "application/pdf")
+
+
+def _body(texts: list[str], page_url: str) -> str:
+    """HTML, so text is escaped here and once more as XML."""
+    paragraphs = [escape(tidy(text), quote=False) for text in texts]
+    paragraphs.append(f'<a href="{escape(page_url)}">Your bibscout list</a>')
+    return "\n".join(f"<p>{paragraph}</p>" for paragraph in paragraphs)
+
+
+class _ZoteroFeed(BaseExtension):  # type: ignore[misc]  # feedgen has no types
+    def extend_ns(self) -> dict[str, str]:
+        return {"prism": _PRISM}
+
+
+class _ZoteroEntry(BaseEntryExtension):  # type: ignore[misc]
+    """The elements that Zotero reads and feedgen cannot write."""
+
+    paper: Paper
+
+    def extend_rss(self, item: Any) -> Any:
+        if self.paper.kind == "conference":
+            etree.SubElement(item, "pubType").text = "conference"
+        return self._with_publication(item)
+
+    def extend_atom(self, entry: Any) -> Any:
+        if pdf := self.paper.pdf_url:  # feedgen's own enclosure loses its rel
+            etree.SubElement(entry, "link", rel="enclosure", type="application/pdf", href=pdf)
+        return self._with_publication(entry)
+
+    def _with_publication(self, element: Any) -> Any:
+        first_page, _, last_page = self.paper.pages.partition("–")
+        for name, text in {
+            "publicationName": self.paper.container or self.paper.venue,
+            "volume": self.paper.volume,
+            "startingPage": first_page,
+            "endingPage": last_page,
+            "doi": self.paper.doi,
+        }.items():
+            if text:
+                etree.SubElement(element, f"{{{_PRISM}}}{name}").text = tidy(text)
+        return element

@@ -1,0 +1,35 @@
+"""The `bibscout` command. A command imports what it needs when it runs, so help is quick."""
+
+import logging
+import sys
+from typing import Any
+
+import click
+
+from recommender.errors import BibscoutError
+from server.cli.inspect import inspect
+from server.cli.open import open_
+from server.cli.rank import rank
+from server.cli.refresh import refresh
+from server.cli.serve import serve
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BibscoutError as error:
+            raise click.ClickException(str(error)) from None
+
+
+@click.group(
+    "bibscout",
+    cls=_Commands,
+    commands=[serve, rank, inspect, refresh, open_],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="bibscout")
+def main() -> None:
+    """Rank a conference's papers against your Zotero or BibTeX library."""
+    logging.basicConfig(format="%(message)s", stream=sys.stderr)
+    logging.getLogger("server").setLevel(logging.INFO)

@@ -1,0 +1,45 @@
+"""bibscout inspect"""
+
+from pathlib import Path
+
+import click
+
+from server.cli.options import libraries_argument
+from server.cli.output import as_json, as_table, emit, summary
+
+
+@click.command()
+@libraries_argument
+@click.option("--format", "format_", type=click.Choice(["table", "json"]), default="table")
+def inspect(libraries: tuple[Path, ...], format_: str) -> None:
+    """Say what is read, merged, repaired and skipped in a library."""
+    from recommender.reading.library import read_library
+
+    library = read_library(*libraries)
+    report = library.report()
+    if format_ == "json":
+        entries = [
+            {
+                "key": paper.citation_key,
+                "title": paper.title,
+                "authors": [author.name for author in paper.authors],
+                "year": paper.year,
+                "abstract": paper.abstract,
+                "doi": paper.doi,
+                "url": paper.url,
+                "keywords": paper.keywords,
+                "groups": paper.groups,
+                "date_added": paper.date_added or None,
+            }
+            for paper in library.papers
+        ]
+        emit(as_json(report | {"entries": entries}))
+        return
+    emit(f"{summary(report)}\n".encode())
+    rows = [
+        (outcome, f"{note['file']}:" * (len(libraries) > 1) + str(note["line"]), note["reason"])
+        for outcome in ("skipped", "repaired", "merged")
+        for note in report[outcome]
+    ]
+    if rows:
+        emit(b"\n" + as_table(("Outcome", "Line", "Reason"), rows, for_terminal=True))

@@ -1,0 +1,46 @@
+"""Owner links, for the person at this machine's command line."""
+
+import socket
+import sys
+import threading
+import webbrowser
+from pathlib import Path
+from urllib.parse import urlsplit
+
+_ADDRESS_FILE = "last-address"
+
+
+def address_of(host: str, port: int) -> str:
+    """Where a browser on this machine reaches a service that listens there."""
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def remember_address(data_dir: Path, address: str) -> None:
+    (data_dir / _ADDRESS_FILE).write_text(address, encoding="utf-8")
+
+
+def last_address(data_dir: Path) -> str | None:
+    try:
+        return (data_dir / _ADDRESS_FILE).read_text(encoding="utf-8").strip()
+    except OSError:
+        return None
+
+
+def is_listening(address: str) -> bool:
+    parts = urlsplit(address)
+    try:
+        with socket.create_connection((parts.hostname, parts.port or 80), timeout=2):
+            return True
+    except OSError:
+        return False
+
+
+def owner_link(address: str, token: str) -> str:
+    return f"{address}/open/{token}"
+
+
+def open_at_terminal(link: str) -> None:
+    if sys.stdout.isatty():
+        # In a thread, as some browsers do not return until they are closed.
+        threading.Thread(target=webbrowser.open, args=[link]).start()

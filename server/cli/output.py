@@ -1,0 +1,62 @@
+"""Results, to stdout or to a file."""
+
+import io
+import json
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from recommender.errors import BibscoutError
+
+_WIDTH_OF_FILES = 120
+
+
+def as_json(value: Any) -> bytes:
+    return (json.dumps(value, ensure_ascii=False, indent=2) + "\n").encode(errors="replace")
+
+
+def as_table(
+    headings: Sequence[str], rows: Iterable[Sequence[str]], *, for_terminal: bool
+) -> bytes:
+    """The last column wraps. A cell's lines after its first are dimmed."""
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=None, pad_edge=False)
+    for heading in headings[:-1]:
+        table.add_column(heading, no_wrap=True)
+    table.add_column(headings[-1], overflow="fold")
+    for row in rows:
+        # As Text, so that brackets in a title are not taken for styles.
+        cells = (cell.partition("\n") for cell in row)
+        table.add_row(*(Text.assemble(first, end, (rest, "dim")) for first, end, rest in cells))
+    terminal = Console()
+    styled = for_terminal and terminal.is_terminal and not terminal.legacy_windows
+    width = terminal.width if for_terminal and terminal.is_terminal else _WIDTH_OF_FILES
+    buffer = io.StringIO()
+    Console(file=buffer, width=width, force_terminal=styled).print(table)
+    return "".join(line.rstrip() + "\n" for line in buffer.getvalue().splitlines()).encode()
+
+
+def emit(data: bytes, path: Path | None = None) -> None:
+    """As UTF-8 bytes, whatever code page Windows would choose for a pipe."""
+    if path is None:
+        sys.stdout.buffer.write(data)
+        sys.stdout.buffer.flush()
+        return
+    try:
+        path.write_bytes(data)
+    except OSError as error:
+        raise BibscoutError(
+            f"{path} cannot be written ({error.strerror}); choose another file with -o."
+        ) from None
+
+
+def summary(report: dict[str, Any]) -> str:
+    return (
+        f"Entries read: {report['entries']:,} ({report['with_abstract']:,} with an abstract). "
+        f"Merged: {report['duplicates']:,}. Repaired: {len(report['repaired']):,}. "
+        f"Skipped: {len(report['skipped']):,}."
+    )

@@ -1,0 +1,85 @@
+"""bibscout rank"""
+
+from pathlib import Path
+
+import click
+
+from recommender.errors import BibscoutError
+from recommender.export.choices import DEFAULT_TOP, FORMATS, parse_top
+from recommender.hit import Hit
+from server.cli.options import libraries_argument
+from server.cli.output import as_json, as_table, emit, summary
+
+_BY_EXTENSION = {f".{one.extension}": name for name, one in reversed(FORMATS.items())} | {
+    ".json": "json"
+}
+
+
+@click.command()
+@libraries_argument
+@click.option(
+    "--catalog",
+    "sources",
+    metavar="SOURCE",
+    multiple=True,
+    help="Rank only this: icml-2026, sample, a file, a folder or a URL. May be repeated.",
+)
+@click.option(
+    "--top", metavar="N|all", type=parse_top, default=str(DEFAULT_TOP), show_default=True,
+    help="How many papers.",
+)  # fmt: skip
+@click.option(
+    "--format",
+    "format_",
+    type=click.Choice(["table", "json", *FORMATS]),
+    help="By default, what the output file's extension implies, or else a table.",
+)
+@click.option(
+    "-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write to this file."
+)
+def rank(
+    libraries: tuple[Path, ...],
+    sources: tuple[str, ...],
+    top: int | None,
+    format_: str | None,
+    output: Path | None,
+) -> None:
+    """Print the papers that best fit a library."""
+    from recommender.export.formats import export
+    from recommender.ranking.index import Index
+    from recommender.reading.library import read_library
+    from server.services.one_off import given_papers, stored_papers
+    from server.settings import load_settings
+
+    settings = load_settings()
+    _refuse_to_overwrite(output, [*libraries, *map(Path, sources)])
+    library = read_library(*libraries)
+    papers = given_papers(settings, sources) if sources else stored_papers(settings)
+    ranking = Index.build(papers, cache_dir=settings.cache_dir).ranking(library.papers)
+    hits = ranking.hits(0, top)
+
+    hint = " “bibscout inspect” has the details." if library.skipped or library.repaired else ""
+    click.echo(summary(library.report()) + hint, err=True)
+    click.echo(
+        f"Papers ranked: {len(ranking):,}. Already in the library: {ranking.owned:,}.", err=True
+    )
+    if not hits:
+        click.echo("The library has every paper; name another source with --catalog.", err=True)
+
+    format_ = format_ or _BY_EXTENSION.get(output.suffix.lower() if output else "", "table")
+    if format_ == "table":
+        emit(as_table(("#", "Score", "Paper"), map(_row, hits), for_terminal=not output), output)
+    elif format_ == "json":
+        emit(as_json([hit.as_json() for hit in hits]), output)
+    else:
+        emit(export(hits, format_, library.citation_keys), output)
+
+
+def _refuse_to_overwrite(output: Path | None, inputs: list[Path]) -> None:
+    if output and output.exists() and any(one.exists() and one.samefile(output) for one in inputs):
+        raise BibscoutError(f"{output} is an input and would be lost; choose another file with -o.")
+
+
+def _row(hit: Hit) -> tuple[str, str, str]:
+    lines = [hit.paper.title, *hit.reasons.sentences(), hit.paper.url]
+    return str(hit.rank), f"{hit.score:.3f}", "\n".join(filter(None, lines)) + "\n"

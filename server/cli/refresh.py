@@ -1,0 +1,26 @@
+"""bibscout refresh"""
+
+import click
+
+from recommender.errors import BibscoutError
+
+
+@click.command()
+def refresh() -> None:
+    """Do what is due, once: sources, changed files and editions. For cron."""
+    from server.services.editions import publish_due_editions
+    from server.services.instance import Instance
+    from server.services.sources import refresh_due_sources
+    from server.services.watching import reread_changed_files
+    from server.settings import load_settings
+
+    instance = Instance(load_settings())
+    failed = refresh_due_sources(instance)
+    reread_changed_files(instance)
+    if not publish_due_editions(instance):
+        click.echo("No edition is due.", err=True)
+    if failed:
+        raise BibscoutError(
+            f"{', '.join(failed)} could not be refreshed, for the cause given above; "
+            "the stored papers are kept, so run this again later."
+        )

@@ -1,0 +1,80 @@
+"""bibscout serve"""
+
+import logging
+import os
+import socket
+from pathlib import Path
+
+import click
+
+from recommender.errors import BibscoutError
+from server.cli.links import address_of, open_at_terminal, owner_link, remember_address
+from server.cli.options import LIBRARY_PATH
+from server.cli.output import summary
+
+_THREADS = 8
+
+
+@click.command()
+@click.argument("libraries", metavar="[LIBRARY]...", nargs=-1, type=LIBRARY_PATH)
+@click.option("--host", help="Listen here.  [default: 127.0.0.1]")
+@click.option("--port", type=click.IntRange(0, 65535), help="[default: 8417]")
+@click.option(
+    "--catalog",
+    "sources",
+    metavar="SOURCE",
+    multiple=True,
+    help="Add to the stored sources: icml-2026, a file, a folder or a URL. May be repeated.",
+)
+def serve(
+    libraries: tuple[Path, ...], host: str | None, port: int | None, sources: tuple[str, ...]
+) -> None:
+    """Run the web service. The LIBRARY files make one library, read again when they change."""
+    from waitress import create_server
+
+    from server.jobs import start_scheduler
+    from server.services.instance import Instance
+    from server.services.libraries import overview
+    from server.services.sources import register_sources
+    from server.services.tokens import operator_token
+    from server.services.watching import watch_files
+    from server.settings import load_settings
+    from server.web.app import create_app
+
+    settings = load_settings()
+    host = host or settings.host
+    listener = _bind(host, settings.port if port is None else port)
+    link = address = address_of(host, listener.getsockname()[1])
+    instance = Instance(settings)
+    register_sources(instance, sources)
+    if libraries:
+        library_id = watch_files(instance, libraries)
+        click.echo(summary(overview(instance, library_id).report), err=True)
+        link = owner_link(address, operator_token(instance, library_id))
+    instance.snapshots.latest()
+
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a short queue is no fault
+    server = create_server(create_app(instance), sockets=[listener], threads=_THREADS)
+    remember_address(settings.data_dir, address)
+    click.echo(f"bibscout is running at {address} (Ctrl+C stops it).", err=True)
+    click.echo(link)
+    scheduler = start_scheduler(instance)
+    if libraries:
+        open_at_terminal(link)
+    server.run()
+    scheduler.shutdown(wait=False)
+    # Python would wait for a download to end. Every write is a transaction, so none has to.
+    os._exit(0)
+
+
+def _bind(host: str, port: int) -> socket.socket:
+    """Taken first, so that a second start fails before it changes anything."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family)
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "unknown host"
+        raise BibscoutError(
+            f"bibscout cannot listen on {host}:{port} ({cause}); if it is already running, use "
+            "“bibscout open”, and otherwise choose another --port or --host."
+        ) from None

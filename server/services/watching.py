@@ -1,0 +1,114 @@
+"""Libraries that follow files on this machine, such as Better BibTeX's automatic export."""
+
+import logging
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from recommender.errors import BibscoutError, UnreadableFileError
+from recommender.reading.library import File, Library, load_file, parse_library
+from server.services.editions import publish_edition
+from server.services.instance import Instance, now
+from server.services.libraries import create_with_list, library_name
+from server.store import libraries, watches
+from server.store.watches import Watch
+
+_log = logging.getLogger(__name__)
+
+_SETTLE_SECONDS = 1
+# A writer that stalls between two entries leaves a valid file, so a stump has to prove itself.
+_STUMP_SECONDS = 30
+_STUMP_SHARE = 0.75
+
+
+def watch_files(instance: Instance, paths: Sequence[Path]) -> str:
+    """The id of the library that follows these files, which is made if there is none."""
+    names = list(dict.fromkeys(str(path.expanduser().absolute()) for path in paths))
+    with instance.database.read() as db:
+        known = [one for one in watches.all_watches(db) if _places(one.paths) == _places(names)]
+    if known:
+        _check(instance, replace(known[0], problem=""), settle=0)
+        return known[0].library_id
+    stamp = _stamp(names)
+    files = _load(names)
+    content = parse_library(files)
+    with instance.database.write() as db:
+        library, main_list = create_with_list(instance, db, library_name(files), content)
+        watches.add_watch(db, Watch(library.id, names, stamp, content.cut_off, problem=""))
+    publish_edition(instance, main_list)
+    return library.id
+
+
+def reread_changed_files(instance: Instance) -> None:
+    with instance.database.read() as db:
+        found = watches.all_watches(db)
+    for watch in found:
+        _check(instance, watch, _SETTLE_SECONDS)
+
+
+def _places(paths: list[str]) -> set[Path]:
+    return {Path(path).resolve() for path in paths}
+
+
+def _load(paths: list[str]) -> list[File]:
+    return [load_file(Path(path)) for path in paths]
+
+
+def _stamp(paths: list[str]) -> str:
+    try:
+        states = [Path(path).stat() for path in paths]
+    except OSError:
+        return "missing"
+    return " ".join(f"{state.st_mtime_ns}/{state.st_size}" for state in states)
+
+
+def _seconds_unchanged(paths: list[str]) -> float:
+    try:
+        return min(abs(time.time() - Path(path).stat().st_mtime) for path in paths)
+    except OSError:
+        return float("inf")
+
+
+def _check(instance: Instance, watch: Watch, settle: float) -> None:
+    stamp = _stamp(watch.paths)
+    if stamp == watch.stamp or _seconds_unchanged(watch.paths) < settle:
+        return
+    try:
+        files = _load(watch.paths)
+    except UnreadableFileError as error:
+        # No stamp: a lock can go, or a file come back, with the same size and time.
+        _keep_last_good(instance, watch, "", error)
+        return
+    try:
+        content = parse_library(files)
+        if _stamp(watch.paths) != stamp or _may_be_half_written(instance, watch, content):
+            return
+    except BibscoutError as error:
+        _keep_last_good(instance, watch, stamp, error)
+        return
+    with instance.database.write() as db:
+        libraries.replace_library(db, watch.library_id, library_name(files), content, now())
+        watches.save_watch(db, replace(watch, stamp=stamp, cut_off=content.cut_off, problem=""))
+    _log.info("Read %s again: %s entries.", library_name(files), f"{len(content.papers):,}")
+
+
+def _may_be_half_written(instance: Instance, watch: Watch, content: Library) -> bool:
+    """True to look again later. Raises if the file plainly is half written."""
+    with instance.database.read() as db:
+        before = [paper.title for paper, _ in libraries.dated_entries(db, watch.library_id)]
+    titles = [paper.title for paper in content.papers]
+    if content.cut_off and (not watch.cut_off or len(titles) < len(before)):
+        raise UnreadableFileError(
+            "The file ends in the middle of an entry; export it again, or close its last entry."
+        )
+    is_stump = len(titles) < _STUMP_SHARE * len(before) and titles == before[: len(titles)]
+    return is_stump and _seconds_unchanged(watch.paths) < _STUMP_SECONDS
+
+
+def _keep_last_good(instance: Instance, watch: Watch, stamp: str, error: BibscoutError) -> None:
+    changed = replace(watch, stamp=stamp, problem=f"{error} The last good library is in use.")
+    if changed != watch:
+        _log.warning("%s", changed.problem)
+        with instance.database.write() as db:
+            watches.save_watch(db, changed)

@@ -1,0 +1,60 @@
+"""BIBSCOUT_* variables. docs/reference.md describes each."""
+
+from pathlib import Path
+from typing import Annotated
+
+from platformdirs import user_data_path
+from pydantic import AfterValidator, Field, PlainValidator, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from feeds.schedule import Schedule
+from recommender.errors import BibscoutError
+from recommender.identifiers import web_address
+from recommender.reading.findings import MAX_FILE_BYTES
+
+_PREFIX = "BIBSCOUT_"
+_MAX_FILE_MIB = MAX_FILE_BYTES >> 20
+
+
+def _base_url(text: str) -> str:
+    if not web_address(text):
+        raise ValueError("it must start with http:// or https://")
+    return text.rstrip("/")
+
+
+BaseUrl = Annotated[str, AfterValidator(_base_url)]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix=_PREFIX, env_ignore_empty=True, frozen=True)
+
+    data_dir: Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())] = Field(
+        default_factory=lambda: user_data_path("bibscout", appauthor=False)
+    )
+    offline: bool = False
+    secret_key: SecretStr | None = Field(default=None, min_length=16)
+    host: str = "127.0.0.1"
+    port: int = Field(default=8417, ge=0, le=65535)
+    max_upload_mib: int = Field(default=_MAX_FILE_MIB, ge=1, le=_MAX_FILE_MIB)
+    edition_size: int = Field(default=5, ge=1, le=100)
+    schedule: Annotated[Schedule, NoDecode, PlainValidator(lambda value: Schedule.parse(value))] = (
+        Field(default=Schedule.parse("daily 07:00"), validate_default=False)
+    )
+    icml_url: BaseUrl = "https://icml.cc"
+    pmlr_url: BaseUrl = "https://proceedings.mlr.press"
+
+    @property
+    def cache_dir(self) -> Path:
+        return self.data_dir / "cache"
+
+
+def load_settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as error:
+        problem = error.errors()[0]
+        name = _PREFIX + str(problem["loc"][0]).upper()
+        cause = problem["msg"].removeprefix("Value error, ")
+        raise BibscoutError(
+            f"{name} is not valid ({cause[0].lower()}{cause[1:]}); correct it or unset it."
+        ) from None

@@ -1,0 +1,1 @@
+"""The database. Every query is in this package."""

@@ -1,0 +1,77 @@
+"""The editions that make up a list's feed."""
+
+from dataclasses import asdict, dataclass
+from datetime import datetime
+
+from sqlalchemy import func, insert, select
+
+from feeds.editions import Notice
+from feeds.writing import Item
+from recommender.hit import Hit, Reasons
+from server.store.catalog import paper_from
+from server.store.database import Transaction
+from server.store.tables import edition_items, editions, papers
+
+
+@dataclass(frozen=True)
+class Edition:
+    published_at: datetime
+    notice: Notice | None
+
+
+def sent_paper_ids(db: Transaction, list_id: str) -> set[str]:
+    """A paper that was merged into another counts as that one."""
+    current_id = func.coalesce(papers.c.merged_into, papers.c.id)
+    query = select(current_id).join(edition_items).where(edition_items.c.list_id == list_id)
+    return set(db.scalars(query))
+
+
+def last_edition(db: Transaction, list_id: str) -> Edition | None:
+    query = select(editions).filter_by(list_id=list_id).order_by(editions.c.slot.desc()).limit(1)
+    row = db.execute(query).first()
+    return Edition(row.published_at, row.notice and Notice(**row.notice)) if row else None
+
+
+def add_edition(
+    db: Transaction, list_id: str, slot: datetime, now: datetime, content: list[Hit] | Notice
+) -> None:
+    notice = asdict(content) if isinstance(content, Notice) else None
+    edition_id = db.scalar(
+        insert(editions)
+        .values(list_id=list_id, slot=slot, published_at=now, notice=notice)
+        .returning(editions.c.id)
+    )
+    if not isinstance(content, Notice):
+        rows = [
+            {
+                "paper_id": hit.paper.id,
+                "rank": hit.rank,
+                "score": hit.score,
+                "reasons": hit.reasons.to_record(),
+            }
+            for hit in content
+        ]
+        db.execute(insert(edition_items).values(list_id=list_id, edition_id=edition_id), rows)
+
+
+def feed_items(db: Transaction, list_id: str, most: int) -> list[Item]:
+    """The newest edition first, and the best paper first within it."""
+    query = (
+        select(papers, editions.c.slot, editions.c.published_at, editions.c.notice)
+        .add_columns(edition_items.c.rank, edition_items.c.score, edition_items.c.reasons)
+        .select_from(editions.outerjoin(edition_items).outerjoin(papers))
+        .where(editions.c.list_id == list_id)
+        .order_by(editions.c.slot.desc(), edition_items.c.rank)
+        .limit(most)
+    )
+    items = []
+    for row in db.execute(query):
+        content: Hit | Notice
+        if row.notice:
+            name, content = f"notice-{row.slot:%Y%m%d%H%M%S}", Notice(**row.notice)
+        else:
+            reasons = Reasons.from_record(row.reasons)
+            name = row.id
+            content = Hit(rank=row.rank, score=row.score, paper=paper_from(row), reasons=reasons)
+        items.append(Item(f"urn:bibscout:{list_id}:{name}", row.published_at, content))
+    return items

@@ -1,0 +1,34 @@
+"""Which files a library is read from."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import insert, select, update
+
+from server.store.database import Transaction
+from server.store.tables import watches
+
+
+@dataclass(frozen=True)
+class Watch:
+    library_id: str
+    paths: list[str]
+    stamp: str  # the files' sizes and times when they were last read
+    cut_off: bool  # whether the last good library ended in a broken entry
+    problem: str
+
+
+def all_watches(db: Transaction) -> list[Watch]:
+    return [Watch(*row) for row in db.execute(select(watches))]
+
+
+def get_watch(db: Transaction, library_id: str) -> Watch | None:
+    row = db.execute(select(watches).filter_by(library_id=library_id)).first()
+    return Watch(*row) if row else None
+
+
+def add_watch(db: Transaction, watch: Watch) -> None:
+    db.execute(insert(watches).values(vars(watch)))
+
+
+def save_watch(db: Transaction, watch: Watch) -> None:
+    db.execute(update(watches).filter_by(library_id=watch.library_id).values(vars(watch)))

@@ -1,0 +1,51 @@
+"""Which libraries a browser owns. Its cookie holds their owner tokens, by library id."""
+
+from flask import abort, session
+
+from server.services.tokens import library_of
+from server.store.libraries import StoredLibrary
+from server.web.context import instance
+
+_KEY = "tokens"
+_MOST_LIBRARIES = 30  # a cookie holds 4 kB
+
+
+def _tokens() -> dict[str, str]:
+    return dict(session.get(_KEY, []))
+
+
+def _keep(tokens: dict[str, str]) -> None:
+    session.permanent = True
+    session[_KEY] = list(tokens.items())[-_MOST_LIBRARIES:]  # as pairs, since keys get sorted
+
+
+def remember(library: StoredLibrary, token: str) -> None:
+    forget(library)
+    _keep(_tokens() | {library.id: token})
+
+
+def forget(library: StoredLibrary) -> None:
+    _keep(
+        {library_id: token for library_id, token in _tokens().items() if library_id != library.id}
+    )
+
+
+def owner_token(library: StoredLibrary) -> str:
+    return _tokens()[library.id]
+
+
+def owned_libraries() -> list[StoredLibrary]:
+    found = (library_of(instance(), token) for token in reversed(_tokens().values()))
+    return [library for library in found if library]
+
+
+def owned_library(library_id: str) -> StoredLibrary:
+    """Answers alike for a library that does not exist and for someone else's."""
+    library = library_of(instance(), _tokens().get(library_id, ""))
+    if library is None:
+        abort(
+            404,
+            "This browser does not hold that library, or it has been deleted. Open its owner "
+            "link, or run “bibscout open” on the machine where bibscout runs.",
+        )
+    return library

@@ -1,0 +1,68 @@
+"""The WSGI application."""
+
+from datetime import datetime, timedelta
+from typing import Any
+
+from apiflask import APIFlask
+from flask import Response, request
+from flask_wtf import CSRFProtect
+
+from server.services.instance import Instance
+from server.web import api, errors, pages, public
+from server.web.context import INSTANCE
+
+_FORM_OVERHEAD = 64 * 1024
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; "
+        "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    ),
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+class _App(APIFlask):
+    def log_exception(self, exc_info: Any) -> None:
+        """Flask would log the path, which can hold a token."""
+        self.logger.error("Exception on %s %s", request.method, request.url_rule, exc_info=exc_info)
+
+
+def create_app(instance: Instance) -> APIFlask:
+    # The docs page would load scripts from another host.
+    app = _App(
+        __name__, title="bibscout", version="1", spec_path="/api/v1/openapi.json", docs_path=None
+    )
+    app.extensions[INSTANCE] = instance
+    app.config.update(
+        SECRET_KEY=instance.secret_key,
+        MAX_CONTENT_LENGTH=(instance.settings.max_upload_mib << 20) + _FORM_OVERHEAD,
+        # Cookies ignore ports, so "session" would collide with other programs on this machine.
+        SESSION_COOKIE_NAME="bibscout",
+        SESSION_COOKIE_SAMESITE="Lax",
+        PERMANENT_SESSION_LIFETIME=timedelta(days=400),
+        WTF_CSRF_TIME_LIMIT=None,  # a list stays open in a tab for days
+        VALIDATION_ERROR_STATUS_CODE=400,
+        VALIDATION_ERROR_SCHEMA=api.schemas.ErrorReply,
+        HTTP_ERROR_SCHEMA=api.schemas.ErrorReply,
+    )
+    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    app.add_template_filter("{:,}".format, "number")
+    app.add_template_filter(_local_time, "local_time")
+    CSRFProtect(app).exempt(api.blueprint)  # it takes no cookies
+    for blueprint in (pages.blueprint, api.blueprint, public.blueprint):
+        app.register_blueprint(blueprint)
+    errors.register(app)
+    app.after_request(_with_headers)
+    return app
+
+
+def _local_time(moment: datetime) -> str:
+    local = moment.astimezone()
+    return f"{local:%a} {local.day} {local:%b, %H:%M %Z}"
+
+
+def _with_headers(response: Response) -> Response:
+    response.headers.update(_HEADERS)
+    response.headers.setdefault("Cache-Control", "private, no-cache")
+    return response

@@ -1,0 +1,50 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from tests.support import StandIn, lacking
+
+# Read once, before the fixture below clears the environment.
+_TEST_DATA = os.environ.get("BIBSCOUT_TEST_DATA", "")
+
+
+@pytest.fixture(autouse=True)
+def data_dir(tmp_path, monkeypatch):
+    """No test sees the user's own settings or data, and none leaves the machine."""
+    for name in [name for name in os.environ if name.startswith("BIBSCOUT_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("BIBSCOUT_DATA_DIR", str(tmp_path / "data"))
+    monkeypatch.setenv("BIBSCOUT_OFFLINE", "1")
+    return tmp_path / "data"
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    if not (Path(_TEST_DATA) / "icml-site").is_dir():
+        lacking("BIBSCOUT_TEST_DATA does not name the folder of real data")
+    return Path(_TEST_DATA).resolve()
+
+
+@pytest.fixture(scope="session")
+def icml_papers(real_data):
+    from seeds.sources import fetch_source
+
+    harvests, _ = fetch_source(str(real_data / "icml-site"), None, None)
+    return harvests["main"].papers
+
+
+@pytest.fixture(scope="session")
+def icml_index(icml_papers):
+    from recommender import Index
+
+    return Index.build(icml_papers)
+
+
+@pytest.fixture
+def site(monkeypatch):
+    """Stands in for both the conference site and PMLR."""
+    with StandIn() as stand_in:
+        monkeypatch.setenv("BIBSCOUT_ICML_URL", stand_in.url)
+        monkeypatch.setenv("BIBSCOUT_PMLR_URL", stand_in.url)
+        yield stand_in

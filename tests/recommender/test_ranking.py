@@ -1,0 +1,93 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from recommender import BibscoutError, Index, read_library
+from recommender.ranking.terms import Vocabulary
+from tests.support import invented_papers, paper, titles
+
+CATALOG = invented_papers()
+LIBRARY = [paper("Replay Buffers for Continual Learning"), paper("Catastrophic Forgetting")]
+
+
+@pytest.fixture(scope="module")
+def index():
+    return Index.build(CATALOG)
+
+
+def test_titles_alone_find_their_topic_and_say_why(index):
+    hits = index.rank(LIBRARY, top=5)
+    assert all("continual" in hit.paper.abstract or "forget" in hit.paper.abstract for hit in hits)
+    assert hits[0].reasons.similar_to[0] == LIBRARY[0].title
+    assert "replay buffer" in " ".join(hits[0].reasons.phrases)
+    for hit in hits:
+        text = f"{hit.paper.title} {hit.paper.abstract}".lower()
+        assert all(phrase.lower() in text for phrase in hit.reasons.phrases)
+
+
+def test_everything_can_be_ranked_best_first(index):
+    hits = index.rank(LIBRARY, top=None)
+    assert [hit.rank for hit in hits] == list(range(1, 61))
+    assert [hit.score for hit in hits] == sorted((hit.score for hit in hits), reverse=True)
+
+
+def test_the_order_of_the_input_does_not_matter(index):
+    assert titles(Index.build(CATALOG[::-1]).rank(LIBRARY[::-1], None)) == titles(
+        index.rank(LIBRARY, None)
+    )
+
+
+@pytest.mark.parametrize("library", [[], [paper("雨")], [paper("The")]])
+def test_a_library_with_no_known_word_scores_nothing(index, library):
+    hits = index.rank(library, top=3)
+    assert [(hit.score, hit.reasons.phrases, hit.reasons.similar_to) for hit in hits] == [
+        (0, (), ())
+    ] * 3
+
+
+@pytest.mark.parametrize("title", ["Replay", "The", "?"])
+def test_a_catalogue_of_one_paper_ranks(title):
+    assert titles(Index.build([paper(title)]).rank(LIBRARY)) == [title]
+
+
+def test_an_empty_catalogue_is_explained():
+    with pytest.raises(BibscoutError, match="no papers"):
+        Index.build([])
+
+
+def test_a_library_is_weighted_as_scikit_learn_weights_the_catalogue():
+    vocabulary, matrix = Vocabulary.fit(CATALOG)
+    np.testing.assert_allclose(vocabulary.vectors(CATALOG).toarray(), matrix.toarray(), atol=1e-6)
+
+
+def test_a_pair_of_words_spans_no_stop_word_or_full_stop():
+    vocabulary, _ = Vocabulary.fit([paper("Policies of Kettles. Steam Engines")])
+    terms = set(map(vocabulary.term, range(len(vocabulary))))
+    assert terms == {("policy",), ("kettle",), ("steam",), ("engine",), ("steam", "engine")}
+
+
+def test_the_cache_is_used_and_heals(index, tmp_path, monkeypatch):
+    expected = index.rank(LIBRARY)
+    Index.build(CATALOG, cache_dir=tmp_path)
+    [file] = tmp_path.rglob("*.npz")
+    whole = file.read_bytes()
+    for damaged in (b"", whole[: len(whole) // 2], whole[:5000] + b"x" * 99 + whole[5099:]):
+        file.write_bytes(damaged)
+        assert Index.build(CATALOG, cache_dir=tmp_path).rank(LIBRARY) == expected
+    monkeypatch.delattr(Vocabulary, "fit")
+    assert Index.build(CATALOG, cache_dir=tmp_path).rank(LIBRARY) == expected
+
+
+def test_a_changed_catalogue_is_not_served_from_the_cache(tmp_path):
+    Index.build(CATALOG, cache_dir=tmp_path)
+    changed = [replace(CATALOG[0], abstract="Kettles."), *CATALOG[1:]]
+    [hit] = Index.build(changed, cache_dir=tmp_path).rank([paper("Kettles")], top=1)
+    assert hit.paper.abstract == "Kettles."
+
+
+def test_a_real_library_finds_its_topic_in_icml(icml_index, real_data):
+    hits = icml_index.rank(read_library(real_data / "exports/continual-learning.bib").papers, 20)
+    assert (
+        sum("continual" in f"{hit.paper.title} {hit.paper.abstract}".lower() for hit in hits) >= 15
+    )

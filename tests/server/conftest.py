@@ -1,0 +1,102 @@
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+import httpx
+import pytest
+
+from server.services.instance import Instance
+from server.services.sources import refresh_due_sources, register_sources
+from server.settings import load_settings
+from server.web.app import create_app
+from tests.support import command, invented_papers, program
+
+
+@pytest.fixture
+def start():
+    """Opens the data folder, as a process does when it starts."""
+    opened = []
+
+    def start():
+        opened.append(Instance(load_settings()))
+        return opened[-1]
+
+    yield start
+    for instance in opened:
+        instance.database.close()
+
+
+@pytest.fixture
+def instance(site, start):
+    """With sixty papers from the stand-in site."""
+    site.list_on_site(invented_papers())
+    instance = start()
+    register_sources(instance, [])
+    refresh_due_sources(instance)
+    return instance
+
+
+@pytest.fixture
+def client(instance):
+    return create_app(instance).test_client()
+
+
+@dataclass
+class Service:
+    process: subprocess.Popen
+    link: str
+    log: Path
+
+    @property
+    def url(self):
+        return self.link.partition("/open/")[0]
+
+    def health(self):
+        return httpx.get(f"{self.url}/healthz", timeout=60).json()
+
+    def upload(self, data):
+        reply = httpx.post(f"{self.url}/api/v1/libraries", files={"file": data}, timeout=60)
+        assert reply.status_code == 201
+        return reply.json()
+
+    def stop(self):
+        self.process.kill()
+        self.process.communicate()
+
+
+@pytest.fixture
+def serve(tmp_path):
+    """Runs `bibscout serve` as a process of its own."""
+    running = []
+
+    def serve(*arguments, port=0, **options):
+        log = tmp_path / f"serve-{len(running)}.log"
+        with log.open("w") as errors:
+            process = subprocess.Popen(
+                command("serve", "--port", port, *arguments),
+                stdout=subprocess.PIPE,
+                stderr=errors,
+                text=True,
+                **options,
+            )
+        running.append(Service(process, process.stdout.readline().strip(), log))
+        assert running[-1].link, log.read_text()
+        return running[-1]
+
+    yield serve
+    for service in running:
+        if not service.process.stdout.closed:
+            service.stop()
+        assert "Traceback" not in service.log.read_text()
+
+
+@pytest.fixture
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    path = program("chromium", "chromium-browser", "google-chrome")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=path,
+            args=["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+        )

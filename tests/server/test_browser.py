@@ -1,0 +1,110 @@
+import feedparser
+import httpx
+from playwright.sync_api import expect
+
+from recommender import read_library
+from tests.support import (
+    ABSTRACTS_PATH,
+    LIBRARY,
+    LIST_PATH,
+    eventually,
+    invented_papers,
+    titles,
+)
+
+
+def upload(page, name, data, button="Rank the papers"):
+    page.set_input_files("[type=file]", {"name": name, "mimeType": "text/plain", "buffer": data})
+    page.get_by_role("button", name=button).click()
+
+
+def shown_titles(page):
+    page.wait_for_selector(".paper")
+    return page.locator(".paper h2").all_inner_texts()
+
+
+def test_a_real_library_goes_through_list_feed_and_export(real_data, site, serve, browser):
+    for path in (LIST_PATH, ABSTRACTS_PATH):
+        site.files[path] = (real_data / "icml-site" / path.lstrip("/")).read_bytes()
+    service = serve()
+    eventually(lambda: service.health() == {"papers": 6628, "sample": False})
+    page = browser.new_page()
+    complaints = []
+    page.on("console", lambda message: complaints.append(message.text))
+
+    page.goto(service.url)
+    upload(page, "mine.bib", (real_data / "exports/language-models.bib").read_bytes())
+    first_page = shown_titles(page)
+    expect(page.locator("#report")).to_contain_text("660 entries read")
+    expect(page.locator(".paper").first).to_contain_text("Because you have")
+
+    feed = feedparser.parse(httpx.get(page.get_by_label("RSS address").input_value()).content)
+    assert [entry.title for entry in feed.entries] == first_page[:20]
+
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Export").click()
+    exported = titles(read_library(download.value.path()).papers)
+    page.get_by_role("link", name="Next").click()
+    expect(page.locator(".pager")).to_contain_text("Page 2 of")
+    assert exported == first_page + shown_titles(page)
+    assert not complaints
+
+
+def test_the_whole_job_works_offline_on_the_sample_without_javascript(serve, browser):
+    page = browser.new_context(java_script_enabled=False).new_page()
+    page.goto(serve().url)
+    page.get_by_role("button", name="Try the sample library").click()
+    assert all(title.startswith("[Invented sample]") for title in shown_titles(page))
+    eventually(lambda: page.reload() and "BIBSCOUT_OFFLINE" in page.inner_text("main"))
+
+    feed = page.get_by_label("RSS address").input_value()
+    page.get_by_text("Upload a newer file").click()
+    upload(page, "newer.bib", LIBRARY, "Update the library")
+    expect(page.locator("h1")).to_have_text("Papers for newer.bib")
+    assert page.get_by_label("RSS address").input_value() == feed
+
+    page.get_by_role("link", name="Delete this library").click()
+    page.get_by_role("button", name="Delete everything").click()
+    expect(page.get_by_text("are deleted")).to_be_visible()
+    assert httpx.get(feed).status_code == 404
+
+
+def test_wrong_files_are_explained_and_change_nothing(serve, browser, monkeypatch):
+    monkeypatch.setenv("BIBSCOUT_MAX_UPLOAD_MIB", "1")
+    page = browser.new_page()
+    link = serve().upload(LIBRARY)["links"]["page"]
+    for data, message in [
+        (b"", "wrong.bib is empty"),
+        (b"%PDF-1.7\n", "wrong.bib is a PDF"),
+        (b" " * 2_000_000, "larger than the limit of 1 MiB"),
+    ]:
+        page.goto(link)
+        page.get_by_text("Upload a newer file").click()
+        upload(page, "wrong.bib", data, "Update the library")
+        expect(page.get_by_text(message)).to_be_visible()
+    page.goto(link)
+    expect(page.locator("#report")).to_contain_text("3 entries read")
+
+
+def test_the_page_swaps_the_sample_for_real_papers_when_the_download_ends(site, serve, browser):
+    site.list_on_site(invented_papers())
+    listing, released = site.files[LIST_PATH], []
+
+    def slowly(request):
+        eventually(lambda: released)
+        request.send_response(200)
+        request.end_headers()
+        request.wfile.write(listing)
+
+    site.files[LIST_PATH] = slowly
+    page = browser.new_page()
+    page.goto(serve().upload(LIBRARY)["links"]["page"])
+    expect(page.get_by_text("Loading icml-2026")).to_be_visible()
+    released.append(True)
+    expect(page.locator(".paper h2").first).not_to_contain_text("Invented", timeout=60_000)
+
+
+def test_the_list_fits_a_phone(serve, browser):
+    page = browser.new_page(viewport={"width": 375, "height": 700})
+    page.goto(serve().upload(LIBRARY)["links"]["page"])
+    assert page.evaluate("document.documentElement.scrollWidth") <= 375

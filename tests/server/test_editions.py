@@ -1,0 +1,91 @@
+from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from feeds.editions import RAN_DRY
+from recommender.reading.library import File
+from server.services import editions as service
+from server.services.libraries import import_library, overview, replace_library
+from server.services.sources import refresh_due_sources, register_sources
+from server.store import editions
+from tests.support import LIBRARY, OTHER_LIBRARY, bibscout, invented_papers
+
+
+@pytest.fixture
+def travel(monkeypatch):
+    def travel(days):
+        monkeypatch.setattr(service, "now", lambda: datetime.now(UTC) + timedelta(days=days))
+
+    return travel
+
+
+def subscribe(instance, data=LIBRARY):
+    library, _ = import_library(instance, [File("mine.bib", data)])
+    list_id = overview(instance, library.id).main_list.id
+
+    def feed():
+        with instance.database.read() as db:
+            return editions.feed_items(db, list_id, 1000)
+
+    return library, feed
+
+
+def test_an_edition_comes_when_due_with_the_next_best_papers(instance, travel):
+    _, feed = subscribe(instance)
+    assert service.publish_due_editions(instance) == 0
+    travel(1)
+    assert service.publish_due_editions(instance) == 1
+    assert [item.content.rank for item in feed()] == [*range(21, 26), *range(1, 21)]
+
+
+def test_missed_slots_collapse_into_one(instance, start, travel):
+    _, feed = subscribe(instance)
+    travel(30)
+    assert [service.publish_due_editions(start()) for _ in range(3)] == [1, 0, 0]
+    assert len(feed()) == 25
+
+
+def test_racing_processes_publish_once(instance, start, travel):
+    _, feed = subscribe(instance)
+    travel(1)
+    with ThreadPoolExecutor(4) as pool:
+        assert sum(pool.map(service.publish_due_editions, [start() for _ in range(4)])) == 1
+    assert len(feed()) == 25
+
+
+def test_guids_are_unique_to_their_list(instance):
+    guids = [item.guid for _ in range(2) for item in subscribe(instance)[1]()]
+    assert len(set(guids)) == 40
+
+
+def test_a_dry_feed_says_so_once_and_resumes(instance, travel):
+    library, feed = subscribe(instance, OTHER_LIBRARY)
+    for day in range(1, 4):
+        travel(day)
+        service.publish_due_editions(instance)
+    assert [item.content for item in feed()].count(RAN_DRY) == 1
+    assert feed()[0].content == RAN_DRY
+    replace_library(instance, library.id, [File("more.bib", LIBRARY)])
+    travel(5)
+    assert service.publish_due_editions(instance) == 1
+
+
+def test_refresh_follows_a_changed_schedule(instance, monkeypatch):
+    _, feed = subscribe(instance)
+    assert "No edition is due" in bibscout("refresh").stderr
+    monkeypatch.setenv("BIBSCOUT_SCHEDULE", "every 1s")
+    assert bibscout("refresh").returncode == 0
+    assert len(feed()) == 25
+
+
+def test_sample_papers_leave_the_feed_when_real_ones_arrive(site, start):
+    instance = start()
+    _, feed = subscribe(instance)
+    assert {item.content.paper.title[:17] for item in feed()} == {"[Invented sample]"}
+    site.list_on_site(invented_papers())
+    register_sources(instance, [])
+    refresh_due_sources(instance)
+    service.publish_due_editions(instance)
+    assert len(feed()) == 20
+    assert not any("[Invented" in item.content.paper.title for item in feed())

@@ -1,0 +1,155 @@
+"""Invented papers, a stand-in web site, and running the real command."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import threading
+import time
+from dataclasses import replace
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from recommender import Author, Hit, Paper, Reasons
+from recommender.reading.library import File, parse_library
+from seeds.sample import sample_papers
+
+LIST_PATH = "/static/virtual/data/icml-2026-orals-posters.json"
+ABSTRACTS_PATH = "/static/virtual/data/icml-2026-abstracts.json"
+PMLR_PATH = "/v306/assets/bib/bibliography.bib"
+
+LIBRARY = b"""
+@article{mine1, title = {Replay Buffers against Catastrophic Forgetting in Continual Learning},
+  note = {PRIVATE-NOTE}, file = {/home/PRIVATE-PATH/a.pdf}}
+@article{mine2, title = {Reinforcement Learning with Language Models and Diffusion Policies}}
+@article{mine3, title = {Training Graph Neural Networks on Data under Distribution Shift}}
+"""
+OTHER_LIBRARY = b"@article{other, title = {Survival Analysis with Censoring}}"
+
+
+def lacking(reason):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+def program(*names):
+    found = next(filter(None, map(shutil.which, names)), None)
+    return found or lacking(f"{names[0]} is not installed")
+
+
+def read(*texts):
+    files = (text.encode() if isinstance(text, str) else text for text in texts)
+    return parse_library([File(f"file{n}", data) for n, data in enumerate(files, start=1)])
+
+
+def titles(things):
+    return [getattr(thing, "paper", thing).title for thing in things]
+
+
+def paper(title, abstract="", by="", **more):
+    authors = tuple(Author(*name.rsplit(" ", 1)[::-1]) for name in by.split(", ") if name)
+    return Paper(title=title, abstract=abstract, authors=authors, **more)
+
+
+def hits_of(*papers):
+    reasons = Reasons(("replay buffers",), ("An Entry of Mine",))
+    return [
+        Hit(rank=rank, score=1 / rank, paper=one, reasons=reasons)
+        for rank, one in enumerate(papers, start=1)
+    ]
+
+
+def invented_papers():
+    """The sample's text without its mark, to play a real catalogue."""
+    return [replace(one, title=one.own_title) for one in sample_papers()]
+
+
+def site_row(number, one, **changes):
+    return {
+        "id": number,
+        "name": one.title,
+        "authors": [{"fullname": author.name} for author in one.authors],
+        "eventtype": "Poster",
+        "paper_url": f"https://openreview.net/forum?id=forum{number}",
+    } | changes
+
+
+def pmlr_entry(number, one):
+    return f"""@InProceedings{{pmlr-v306-paper{number},
+  title = {{{one.title}}},
+  author = {{{" and ".join(f"{a.family}, {a.given}" for a in one.authors)}}},
+  booktitle = {{Proceedings of the 43rd International Conference on Machine Learning}},
+  pages = {{{number}0--{number}9}}, year = {{2026}}, volume = {{306}}, month = {{06--11 Jul}},
+  series = {{Proceedings of Machine Learning Research}}, publisher = {{PMLR}},
+  pdf = {{https://example.org/paper{number}.pdf}},
+  url = {{https://proceedings.mlr.press/v306/paper{number}.html}},
+  abstract = {{{one.abstract}}}
+}}
+"""
+
+
+class StandIn(ThreadingHTTPServer):
+    """Serves `files`, where a value is bytes, or a function that answers the request itself."""
+
+    daemon_threads = True
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.files = {}
+        self.requests = []
+        threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
+
+    def __exit__(self, *_):
+        self.shutdown()
+        self.server_close()
+
+    def list_rows(self, rows, **more):
+        self.files[LIST_PATH] = json.dumps({"count": len(rows), "results": rows} | more).encode()
+
+    def list_on_site(self, papers):
+        numbered = list(enumerate(papers, start=1))
+        self.list_rows([site_row(*pair) for pair in numbered])
+        self.files[ABSTRACTS_PATH] = json.dumps({n: one.abstract for n, one in numbered}).encode()
+
+    def publish_in_pmlr(self, papers):
+        volume = "@Proceedings{ICML-2026, title = {Proceedings of the 43rd ICML}, volume = 306}\n"
+        entries = (pmlr_entry(*pair) for pair in enumerate(papers, start=1))
+        self.files[PMLR_PATH] = (volume + "\n".join(entries)).encode()
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.server.requests.append(self.path)
+        found = self.server.files.get(self.path)
+        if found is None:
+            self.send_error(404)
+        elif callable(found):
+            found(self)
+        else:
+            self.send_response(200)
+            self.send_header("Content-Length", str(len(found)))
+            self.end_headers()
+            self.wfile.write(found)
+
+    def log_message(self, *_):
+        pass
+
+
+def command(*arguments):
+    return [sys.executable, "-m", "server", *map(str, arguments)]
+
+
+def bibscout(*arguments, **options):
+    return subprocess.run(
+        command(*arguments), capture_output=True, encoding="utf-8", timeout=300, **options
+    )
+
+
+def eventually(condition, seconds=90):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "the condition never held"
+        time.sleep(0.2)
+    return result

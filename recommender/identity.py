@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from difflib import SequenceMatcher
+from functools import lru_cache
 
 from recommender.paper import Author, Paper
 from recommender.text.cleaning import fold
@@ -52,8 +53,13 @@ def authors_agree(first: Paper, second: Paper) -> bool:
 def _share_a_name(first: tuple[Author, ...], second: tuple[Author, ...]) -> bool:
     if not first or not second:
         return True
-    families = {word for author in first for word in words(author.family)[-1:]}
-    return any(not families.isdisjoint(words(author.name)) for author in second)
+    families = {word for author in first for word in name_words(author.family)[-1:]}
+    return any(not families.isdisjoint(name_words(author.name)) for author in second)
+
+
+@lru_cache(maxsize=50_000)
+def name_words(name: str) -> tuple[str, ...]:
+    return tuple(words(name))
 
 
 def _confirms(key: str, first: Paper, second: Paper) -> bool:
@@ -81,15 +87,15 @@ class WorkFinder:
         for key in lookup_keys(paper):
             self._by_key[key].append((number, paper))
 
-    def find_all(self, paper: Paper) -> list[int]:
-        """The numbers under which this work was added, best evidence first."""
+    def find(self, paper: Paper) -> int | None:
+        """The number under which this work was added."""
         found = (
             number
             for key in lookup_keys(paper)
             for number, known in self._by_key.get(key, [])[-_COMPARED_PER_KEY:]
             if _confirms(key, known, paper)
         )
-        return list(dict.fromkeys(found))
+        return next(found, None)
 
 
 def nearly_same(first: Paper, second: Paper) -> bool:

@@ -48,8 +48,9 @@ def merge(lists: Iterable[list[Paper]]) -> list[Work]:
             for record in work.records:
                 finder.add(place, record)
         for paper in papers:
-            place = next(iter(finder.find_all(paper)), len(works))
-            if place == len(works):
+            place = finder.find(paper)
+            if place is None:
+                place = len(works)
                 works.append(Work())
             works[place].records.append(paper)
             works[place].lists.add(number)

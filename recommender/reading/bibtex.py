@@ -33,7 +33,7 @@ _READ = {
     *_CONTAINERS, *_DATES_ADDED, *_LISTS, *_INHERITED, *_MAY_NAME_PREPRINT,
 }  # fmt: skip
 # Exporters escape these characters in addresses although they should not.
-_ESCAPE_IN_ADDRESS = re.compile(r"\{\\([_%&#])\}|\\+([_%&#~])(?:\{\})?")
+_ESCAPE_IN_ADDRESS = re.compile(r"\{\\([_%&#])\}|\\{1,2}([_%&#~])(?:\{\})?")
 _URL_COMMAND = re.compile(r"\\url\s*\{([^{}]*)\}")
 
 

@@ -246,8 +246,9 @@ def _last_value(rest: str) -> str | None:
     """The last field's value without the end of the entry, or None if it is cut off."""
     if closing := _CLOSING_LINE.search(rest):
         return rest[: closing.start()]
+    ended = rest.rstrip().endswith((",", "}", '"'))
     rest = rest.strip(", \t\n")
-    if split_value(rest) and rest[-1] in '}"':
+    if ended and split_value(rest):
         return rest
     return rest[:-1] if rest.endswith(("}", ")")) and _depth(rest) <= 0 else None
 
@@ -257,9 +258,13 @@ def _closed(value: str) -> str:
     value = value.strip(", \t\n")
     if split_value(value):
         return value
+    before_stray_text = value[: max(value.rfind("},"), value.rfind('",')) + 1]
+    if not value.endswith(("}", '"')) and split_value(before_stray_text):
+        return before_stray_text
     if value.endswith(("}", '"')):
         value = value[:-1]
     value = value[1:] if value.startswith(("{", '"')) else value
+    value = value.removesuffix("\\")
     if _depth(value) or not split_value(f"{{{value} }}"):
         value = _BRACE.sub("", value)
-    return f"{{{value.removesuffix(chr(92))} }}"
+    return f"{{{value} }}"

@@ -14,6 +14,7 @@ _MARKS = (
 _HIGH_BYTES = re.compile(rb"[\x80-\xff]+")
 _STRAY_BYTE = re.compile("[\udc80-\udcff]")
 _SAMPLE_BYTES = 1_000_000
+_SYNTAX = b"@misc{a,}"  # a guess must leave ASCII as it is
 
 
 def decode(data: bytes, findings: Findings) -> str:
@@ -54,8 +55,9 @@ def _decode_legacy(data: bytes) -> tuple[str, str]:
         from charset_normalizer import from_bytes  # slow to import, and rarely needed
 
         lines = (line for line in data[:_SAMPLE_BYTES].splitlines() if not line.isascii())
-        if guess := from_bytes(b"\n".join(lines)).best():
-            return data.decode(guess.encoding, errors="replace"), guess.encoding
+        for guess in from_bytes(b"\n".join(lines)):
+            if _SYNTAX.decode(guess.encoding, errors="replace") == _SYNTAX.decode():
+                return data.decode(guess.encoding, errors="replace"), guess.encoding
     # Byte by byte, since a pasted entry can be Windows-1252 in a file that is otherwise UTF-8.
     return _STRAY_BYTE.sub(_as_windows_1252, text), "Windows-1252"
 

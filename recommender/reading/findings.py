@@ -1,7 +1,7 @@
 """What a reader collects from one file."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 
 from recommender.errors import TooLargeError
@@ -9,6 +9,8 @@ from recommender.paper import Paper
 
 MAX_FILE_BYTES = 128 * 1024 * 1024
 MAX_ENTRIES = 200_000
+_MAX_TITLE = 2_000
+_MAX_ABSTRACT = 100_000
 
 _YEAR = re.compile(r"(?<!\d)(?:1[4-9]|20)\d\d(?!\d)")
 _DAY = re.compile(r"(\d{4})[-./](\d\d?)[-./](\d\d?)")
@@ -35,6 +37,11 @@ class Findings:
     def add(self, line: int, paper: Paper) -> None:
         if paper.citation_key:
             self.citation_keys.add(paper.citation_key)
+        if len(paper.title) > _MAX_TITLE or len(paper.abstract) > _MAX_ABSTRACT:
+            paper = replace(
+                paper, title=paper.title[:_MAX_TITLE], abstract=paper.abstract[:_MAX_ABSTRACT]
+            )
+            self.repair(line, "A title or abstract of implausible length was shortened.")
         if paper.title:
             self.entries.append((line, paper))
         else:

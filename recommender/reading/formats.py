@@ -4,6 +4,7 @@ import re
 from typing import Literal
 
 from recommender.errors import UnreadableFileError
+from recommender.reading.ris import RECORD_START
 from recommender.reading.spreadsheet import find_header
 
 Format = Literal["BibTeX", "RIS", "CSL-JSON", "CSV"]
@@ -22,7 +23,6 @@ _SIGNATURES = {
 }
 _MARKUP = re.compile(r"\s*<(?:[!?]|[\w:]+[\s>])")
 _JSON = re.compile(r'\s*(?:\[\s*(?:[\[\]{"]|null|$)|\{\s*["}])')
-_RIS = re.compile(r"^[ \t]*TY[ \t]{1,2}-(?: |$)", re.MULTILINE)
 _BIBTEX = re.compile(
     r"@[ \t]*[a-zA-Z]{2,30}\s{0,20}[{(][^{}()=@]{0,300}=|@comment\s*\{", re.IGNORECASE
 )
@@ -50,7 +50,7 @@ def detect_format(text: str, name: str) -> Format | None:
     if _JSON.match(head):
         return "CSL-JSON"
     # The earliest sign wins, as an abstract or a note can quote another format.
-    bibtex, ris = _BIBTEX.search(text), _RIS.search(text)
+    bibtex, ris = _BIBTEX.search(text), RECORD_START.search(text)
     starts: dict[Format, int | None] = {
         "BibTeX": bibtex.start() if bibtex else None,
         "RIS": ris.start() if ris else None,

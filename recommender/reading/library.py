@@ -131,9 +131,9 @@ def _merge_repeats(found: list[Findings]) -> tuple[list[Paper], list[Note]]:
     finder = WorkFinder()
     for findings in found:
         for line, paper in findings.entries:
-            place = next(iter(finder.find_all(paper)), len(papers))
-            finder.add(place, paper)
-            if place == len(papers):
+            place = finder.find(paper)
+            finder.add(len(papers) if place is None else place, paper)
+            if place is None:
                 papers.append(paper)
                 origins.append((findings.name, line))
                 continue

@@ -27,14 +27,17 @@ _PARSER = RisParser(
     skip_unknown_tags=True,
 )
 
-_TAG = re.compile(r"^[ \t]*([A-Z][A-Z0-9])[ \t]{1,2}-(?: |$)", re.MULTILINE)
+# Mail and word processors turn the spaces into no-break spaces, and the hyphen into a dash.
+_SEPARATOR = r"[ \t\xa0]{1,2}[-–](?:[ \xa0]|$)"
+_TAG = re.compile(rf"^[ \t]*([A-Z][A-Z0-9]){_SEPARATOR}", re.MULTILINE)
 # A record that lacks its ER line ends where the next one starts.
-_RECORD = re.compile(r"^(?=[ \t]*TY[ \t]{1,2}-(?: |$))", re.MULTILINE)
+RECORD_START = re.compile(rf"^(?=[ \t]*TY{_SEPARATOR})", re.MULTILINE)
 
 
 def read_ris(text: str, findings: Findings) -> None:
-    preamble, *records = _RECORD.split(text)
+    preamble, *records = RECORD_START.split(text)
     findings.check_count(len(records))
+    _report_stray_tags(preamble, 1, findings)
     line = preamble.count("\n") + 1
     for number, record in enumerate(records, start=1):
         _, *pieces = _TAG.split(record)
@@ -48,7 +51,16 @@ def read_ris(text: str, findings: Findings) -> None:
         if paper.title and not ended:
             findings.repair(line, "The record has no ER line; it was read up to its end.")
         findings.add(line, paper)
+        if end := next((tag for tag in _TAG.finditer(record) if tag[1] == "ER"), None):
+            end_line = line + record.count("\n", 0, end.end())
+            _report_stray_tags(record[end.end() :], end_line, findings)
         line += record.count("\n")
+
+
+def _report_stray_tags(between_records: str, line: int, findings: Findings) -> None:
+    if stray := next((tag for tag in _TAG.finditer(between_records) if tag[1] != "ER"), None):
+        line += between_records.count("\n", 0, stray.start())
+        findings.skip(line, "The record does not start with a TY line.")
 
 
 def _parse(tags: list[str], values: list[str]) -> dict[str, str | list[str]]:

@@ -1,0 +1,33 @@
+"""The manual names every command, option, setting and API route."""
+
+import re
+from pathlib import Path
+
+import click
+
+from server.cli import main
+from server.services.instance import Instance
+from server.settings import Settings, load_settings
+from server.web.app import create_app
+
+DOCS = Path(__file__).parents[1] / "docs"
+REFERENCE = (DOCS / "reference.md").read_text(encoding="utf-8")
+
+
+def test_the_settings_are_those_in_the_reference():
+    documented = set(re.findall(r"^\| `(BIBSCOUT_\w+)`", REFERENCE, re.MULTILINE))
+    assert documented == {f"BIBSCOUT_{name.upper()}" for name in Settings.model_fields}
+
+
+def test_every_command_and_option_is_in_the_reference():
+    for name, command in main.commands.items():
+        assert f"`bibscout {name}" in REFERENCE
+        for option in command.params:
+            assert not isinstance(option, click.Option) or f"`{option.opts[-1]}" in REFERENCE
+
+
+def test_every_api_route_is_in_the_api_page():
+    page = (DOCS / "api.md").read_text(encoding="utf-8")
+    for path, methods in create_app(Instance(load_settings())).spec["paths"].items():
+        for method in methods:
+            assert f"`{method.upper()} {path}`" in page

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-import bibtexparser
+from bibtexparser.entrypoint import parse_string
 
 from benchmarks.measuring import median_seconds, print_table
 from recommender import read_library
@@ -40,7 +40,7 @@ def run(data: Path) -> None:
 
     def bare() -> None:
         for path in paths:
-            bibtexparser.parse_string(path.read_text(encoding="utf-8", errors="replace"))
+            parse_string(path.read_text(encoding="utf-8", errors="replace"))
 
     def ours() -> None:
         _from_bibtex.cache_clear()  # as in a new process

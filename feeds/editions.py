@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from recommender.hit import Hit
-from recommender.ranking.index import Ranking
+from recommender.ranking.ranking import Ranking
 
 FIRST_EDITION_SIZE = 20
 
@@ -18,11 +18,11 @@ class Notice:
 
 RAN_DRY = Notice(
     "bibscout has no more papers that fit your library",
-    "This feed pauses here. It resumes by itself when your library changes or the catalogue "
-    "gains papers that fit.",
+    "What is left matches only weakly, so this feed pauses here. It resumes by itself when "
+    "your library changes or the catalogue gains papers that fit.",
 )
 
 
 def choose_edition(ranking: Ranking, sent: set[str], size: int) -> list[Hit]:
-    """The best papers whose ids are not in `sent`. The first edition is larger, to start with."""
-    return ranking.best_except(sent, size if sent else FIRST_EDITION_SIZE)
+    """The best papers that are neither weak matches nor sent. The first edition is larger."""
+    return ranking.best_fitting(sent, size if sent else FIRST_EDITION_SIZE)

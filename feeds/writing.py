@@ -69,7 +69,7 @@ def write_feed(feed: Feed, format_: FeedFormat) -> bytes:
 def _fill(entry: Any, item: Item, date: datetime, feed: Feed, format_: FeedFormat) -> None:
     if isinstance(item.content, Hit):
         paper = item.content.paper
-        paragraphs = [paper.abstract or _NO_ABSTRACT, *item.content.reasons.sentences()]
+        paragraphs = [paper.abstract or _NO_ABSTRACT, *item.content.sentences()]
     else:
         paper, paragraphs = Paper(title=item.content.title), [item.content.text]
     entry.guid(item.guid, permalink=False)

@@ -12,13 +12,25 @@ from recommender.paper import Author, Paper
 
 if TYPE_CHECKING:
     from recommender.ranking.index import Index
+    from recommender.ranking.interests import Interest
     from recommender.reading.library import Library, read_library
 
-__all__ = ["Author", "BibscoutError", "Hit", "Index", "Library", "Paper", "Reasons", "read_library"]
+__all__ = [
+    "Author",
+    "BibscoutError",
+    "Hit",
+    "Index",
+    "Interest",
+    "Library",
+    "Paper",
+    "Reasons",
+    "read_library",
+]
 
 # Loaded on first use, so that a command which does not rank does not wait for SciPy.
 _LAZY = {
     "Index": "recommender.ranking.index",
+    "Interest": "recommender.ranking.interests",
     "Library": "recommender.reading.library",
     "read_library": "recommender.reading.library",
 }

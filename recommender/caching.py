@@ -4,7 +4,11 @@ import contextlib
 import logging
 import os
 import tempfile
+import zipfile
 from pathlib import Path
+
+# What NumPy raises for a missing or damaged .npz file.
+DAMAGED_ARRAYS = (OSError, ValueError, KeyError, EOFError, RuntimeError, zipfile.BadZipFile)
 
 _log = logging.getLogger(__name__)
 

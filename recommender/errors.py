@@ -11,3 +11,11 @@ class UnreadableFileError(BibscoutError):
 
 class TooLargeError(UnreadableFileError):
     """A file is past one of the stated limits."""
+
+
+class UnknownInterestError(BibscoutError):
+    """A name fits none of a library's interests, or several."""
+
+
+class ModelUnavailableError(BibscoutError):
+    """The embedding model, or the packages that run it, cannot be had."""

@@ -1,9 +1,11 @@
 """A ranked paper, and why it is there."""
 
 from dataclasses import asdict, dataclass
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from recommender.paper import Paper
+
+Strength = Literal["strong", "fair", "weak"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +41,13 @@ class Hit:
     score: float
     paper: Paper
     reasons: Reasons
+    strength: Strength
+    interest: str  # the name of the library's interest that the paper is closest to
+
+    def sentences(self) -> list[str]:
+        """Why the paper is there."""
+        match = f"A {self.strength} match for “{self.interest}”." if self.interest else ""
+        return [*filter(None, [match]), *self.reasons.sentences()]
 
     def as_json(self) -> dict[str, Any]:
         """The shape that the command line and the API print."""
@@ -46,6 +55,8 @@ class Hit:
         return {
             "rank": self.rank,
             "score": round(self.score, 6),
+            "strength": self.strength,
+            "interest": self.interest or None,
             "title": paper.title,
             "authors": [author.name for author in paper.authors],
             "abstract": paper.abstract,

@@ -107,10 +107,10 @@ def nearly_same(first: Paper, second: Paper) -> bool:
         shared = overlap(*abstracts)
         if shared >= _REVISED_ABSTRACT or shared < _REWRITTEN_ABSTRACT:
             return shared >= _REVISED_ABSTRACT
-    return _nearly_same_title(first, second)
+    return nearly_same_title(first, second)
 
 
-def _nearly_same_title(first: Paper, second: Paper) -> bool:
+def nearly_same_title(first: Paper, second: Paper) -> bool:
     """Apart from grammar, a slip of the keyboard, or a name or subtitle beside a colon.
 
     One changed word makes another paper: "... for Images" and "... for Graphs", "Part II".
@@ -121,14 +121,17 @@ def _nearly_same_title(first: Paper, second: Paper) -> bool:
         return False
     if len(few) == len(many):
         return all(map(_same_word, few, many))
+    if ":" not in longer:
+        return False
     # "LoRA 2: Low-Rank Adaptation" is a sequel, and by other authors it is another paper anyway.
     halves = [_content_words(half) for half in longer.split(":", 1)]
     numbered = any(_NUMBERING.fullmatch(word) for word in set(many) - set(few))
     return few in halves and not numbered and bool(first.authors and second.authors)
 
 
-def _content_words(title: str) -> list[str]:
-    return [word.removesuffix("s") for word in words(title) if word not in _GRAMMAR]
+@lru_cache(maxsize=4096)
+def _content_words(title: str) -> tuple[str, ...]:
+    return tuple(word.removesuffix("s") for word in words(title) if word not in _GRAMMAR)
 
 
 def _same_word(one: str, other: str) -> bool:

@@ -4,16 +4,17 @@ import ipaddress
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-
-import httpx
+from typing import TYPE_CHECKING
 
 from recommender.errors import BibscoutError
 from recommender.reading.findings import MAX_FILE_BYTES
 
+if TYPE_CHECKING:
+    import httpx
+
 # Called with the address, the bytes received so far, and the total if the server gave one.
 Progress = Callable[[str, int, int | None], None]
 
-_TIMEOUT = httpx.Timeout(30, connect=10)
 _MAX_SECONDS = 900
 _HEADERS = {"User-Agent": "bibscout (paper recommender)", "Accept": "*/*"}
 
@@ -35,11 +36,13 @@ class Downloader:
     progress: Progress
 
     def get(self, url: str) -> bytes:
+        import httpx  # slow to import, and most runs download nothing
+
         try:
             with (
                 httpx.Client(
                     headers=_HEADERS,
-                    timeout=_TIMEOUT,
+                    timeout=httpx.Timeout(30, connect=10),
                     follow_redirects=True,
                     # A proxy would carry even a loopback request off the machine.
                     trust_env=not is_loopback(httpx.URL(url).host),
@@ -53,12 +56,12 @@ class Downloader:
         except (httpx.HTTPError, httpx.InvalidURL) as error:
             raise SourceError(f"{url} could not be fetched ({str(error).rstrip('.')})") from None
 
-    def _refuse_if_offline(self, request: httpx.Request) -> None:
+    def _refuse_if_offline(self, request: "httpx.Request") -> None:
         """Runs before every request, so a redirect cannot leave the machine either."""
         if self.offline and not is_loopback(request.url.host):
             raise SourceError("downloads are switched off by BIBSCOUT_OFFLINE")
 
-    def _read(self, url: str, response: httpx.Response) -> bytes:
+    def _read(self, url: str, response: "httpx.Response") -> bytes:
         if not response.is_success:
             raise SourceError(
                 f"{url} answered {response.status_code} {response.reason_phrase}".strip()

@@ -44,9 +44,9 @@ def merge(lists: Iterable[list[Paper]]) -> list[Work]:
     for number, papers in enumerate(lists):
         known = len(works)
         finder = WorkFinder()
-        for place, work in enumerate(works):
+        for known_place, work in enumerate(works):
             for record in work.records:
-                finder.add(place, record)
+                finder.add(known_place, record)
         for paper in papers:
             place = finder.find(paper)
             if place is None:

@@ -1,5 +1,8 @@
 """What a SOURCE names, and fetching it."""
 
+import contextlib
+import hashlib
+import os
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -34,6 +37,8 @@ def canonical_source(text: str) -> str:
     if text.lower() in _PMLR_VOLUMES:
         return text.lower()
     if _URL.match(text):
+        if not _is_well_formed(text):
+            raise BibscoutError(f"“{text}” is not a valid URL; check the value of --catalog.")
         return text
     path = Path(text).expanduser()
     if not text or not path.exists():
@@ -44,12 +49,33 @@ def canonical_source(text: str) -> str:
     return str(path.resolve())
 
 
+def _is_well_formed(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        return bool(parts.hostname and parts.hostname.encode("idna")) and parts.port != 0
+    except ValueError:
+        return False
+
+
 def is_local(source: str) -> bool:
     return not is_named(source) and not _URL.match(source)
 
 
 def is_named(source: str) -> bool:
     return source in _PMLR_VOLUMES
+
+
+def local_fingerprint(source: str) -> str:
+    """Changes whenever a file that this local source is read from does."""
+    path = Path(source)
+    abstracts = path.with_name(
+        path.name.replace(conference_site.LIST_SUFFIX, conference_site.ABSTRACTS_SUFFIX)
+    )
+    digest = hashlib.sha256()
+    for file in _files_in(path) if path.is_dir() else dict.fromkeys([path, abstracts]):
+        with contextlib.suppress(UnreadableFileError):
+            digest.update(os.fsencode(file.name) + b"\0" + load_file(file).data)
+    return digest.hexdigest()
 
 
 def fetch_source(
@@ -94,21 +120,27 @@ def _load_path(path: str) -> File:
     return load_file(Path(path))
 
 
+def _files_in(folder: Path) -> list[Path]:
+    """At any depth, but for hidden ones."""
+    return [
+        path
+        for path in sorted(folder.rglob("*"))
+        if path.is_file()
+        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
+    ]
+
+
 def _read_folder(folder: Path) -> Harvest:
     papers, warnings = [], []
-    for path in sorted(folder.rglob("*")):
-        hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
-        if (
-            path.is_file()
-            and not hidden
-            and not path.name.endswith(conference_site.ABSTRACTS_SUFFIX)
-        ):
-            try:
-                harvest = _read(str(path), _load_path)
-            except BibscoutError as error:
-                harvest = Harvest([], [f"{str(error).partition(';')[0]}; it was left out."])
-            papers += harvest.papers
-            warnings += harvest.warnings
+    for path in _files_in(folder):
+        if path.name.endswith(conference_site.ABSTRACTS_SUFFIX):
+            continue
+        try:
+            harvest = _read(str(path), _load_path)
+        except BibscoutError as error:
+            harvest = Harvest([], [f"{str(error).partition(';')[0]}; it was left out."])
+        papers += harvest.papers
+        warnings += harvest.warnings
     if not papers:
         raise SourceError(f"{folder} holds no abstracts or bibliographies")
     return Harvest(papers, warnings)

@@ -19,6 +19,7 @@ _SECONDS_BETWEEN_RUNS: dict[Callable[[Instance], object], int] = {
     refresh_due_sources: 15,
     reread_changed_files: 2,
     publish_due_editions: 3,
+    Instance.embed_new_papers: 2,
 }
 
 

@@ -1,7 +1,7 @@
 """BIBSCOUT_* variables. docs/reference.md describes each."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from platformdirs import user_data_path
 from pydantic import AfterValidator, Field, PlainValidator, SecretStr, ValidationError
@@ -40,6 +40,9 @@ class Settings(BaseSettings):
     schedule: Annotated[Schedule, NoDecode, PlainValidator(lambda value: Schedule.parse(value))] = (
         Field(default=Schedule.parse("daily 07:00"), validate_default=False)
     )
+    recency: bool = True
+    semantic: bool = False
+    semantic_model: Annotated[Path, AfterValidator(Path.expanduser)] | None = None
     icml_url: BaseUrl = "https://icml.cc"
     pmlr_url: BaseUrl = "https://proceedings.mlr.press"
 
@@ -48,9 +51,10 @@ class Settings(BaseSettings):
         return self.data_dir / "cache"
 
 
-def load_settings() -> Settings:
+def load_settings(**flags: Any) -> Settings:
+    """Flags that were given on the command line, which are not None, win over variables."""
     try:
-        return Settings()
+        return Settings(**{name: value for name, value in flags.items() if value is not None})
     except ValidationError as error:
         problem = error.errors()[0]
         name = _PREFIX + str(problem["loc"][0]).upper()

@@ -4,4 +4,4 @@ from recommender.hit import Hit
 
 
 def annotation(hit: Hit) -> str:
-    return " ".join([f"bibscout rank {hit.rank}.", *hit.reasons.sentences()])
+    return " ".join([f"bibscout rank {hit.rank}.", *hit.sentences()])

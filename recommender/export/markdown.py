@@ -25,7 +25,7 @@ def _section(hit: Hit) -> str:
         f"## {hit.rank}. {_link(paper.title, paper.url) if paper.url else _text(paper.title)}",
         " · ".join(filter(None, byline)),
         _text(paper.abstract),
-        "> " + _text(" ".join(hit.reasons.sentences())),
+        "> " + _text(" ".join(hit.sentences())),
     ]
     return "\n\n".join(filter(None, paragraphs)) + "\n"
 

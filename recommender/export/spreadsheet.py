@@ -18,9 +18,9 @@ _TYPES: dict[Kind, str] = {
     "other": "document",
 }
 _COLUMNS = (
-    "Rank", "Score", "Title", "Author", "Publication Year", "Item Type", "Publication Title",
-    "Conference Name", "Series", "Volume", "Pages", "Publisher", "DOI", "Url", "PDF",
-    "Citation Key", "Reasons", "Abstract Note",
+    "Rank", "Score", "Strength", "Interest", "Title", "Author", "Publication Year", "Item Type",
+    "Publication Title", "Conference Name", "Series", "Volume", "Pages", "Publisher", "DOI", "Url",
+    "PDF", "Citation Key", "Reasons", "Abstract Note",
 )  # fmt: skip
 _STARTS_FORMULA = re.compile(r"^(?='*\s*[=+\-@＝＋－＠])")
 
@@ -40,6 +40,8 @@ def _row(hit: Hit) -> list[str]:
     return [
         str(hit.rank),
         f"{hit.score:.4f}",
+        hit.strength,
+        hit.interest,
         paper.title,
         "; ".join(map(inverted_name, paper.authors)),
         str(paper.year or ""),

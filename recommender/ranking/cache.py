@@ -2,18 +2,17 @@
 
 import hashlib
 import io
-import zipfile
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from recommender.caching import mark_used, write_cache
+from recommender.caching import DAMAGED_ARRAYS, mark_used, write_cache
 from recommender.paper import Paper
 from recommender.ranking.terms import Vocabulary
 
-_RANKER_VERSION = 1  # raise it when terms or weights change
+_RANKER_VERSION = 2  # raise it when terms or weights change
 _KEPT_INDEXES = 4
 
 
@@ -23,7 +22,7 @@ def fit_or_load(papers: Sequence[Paper], folder: Path | None) -> tuple[Vocabular
     path = folder / "indexes" / f"{_content_key(papers)}.npz"
     try:
         return _load(path, len(papers))
-    except (OSError, ValueError, KeyError, EOFError, NotImplementedError, zipfile.BadZipFile):
+    except DAMAGED_ARRAYS:
         vocabulary, matrix = Vocabulary.fit(papers)  # missing or damaged
     _save(path, vocabulary, matrix)
     return vocabulary, matrix
@@ -38,8 +37,8 @@ def _content_key(papers: Sequence[Paper]) -> str:
 
 def _load(path: Path, papers: int) -> tuple[Vocabulary, csr_array]:
     with path.open("rb") as stream, np.load(stream, allow_pickle=False) as arrays:
-        words = arrays["words"].tobytes().decode().split()
-        vocabulary = Vocabulary(words, arrays["pairs"], arrays["idf"])
+        words, ignored = (arrays[name].tobytes().decode().split() for name in ("words", "ignored"))
+        vocabulary = Vocabulary(words, arrays["pairs"], arrays["idf"], frozenset(ignored))
         parts = arrays["data"], arrays["indices"], arrays["indptr"]
     mark_used(path)
     return vocabulary, csr_array(parts, shape=(papers, len(vocabulary)))
@@ -50,6 +49,7 @@ def _save(path: Path, vocabulary: Vocabulary, matrix: csr_array) -> None:
     np.savez(
         buffer,
         words=np.frombuffer(" ".join(vocabulary.words).encode(), np.uint8),
+        ignored=np.frombuffer(" ".join(sorted(vocabulary.ignored)).encode(), np.uint8),
         pairs=vocabulary.pairs,
         idf=vocabulary.idf,
         data=matrix.data,

@@ -1,112 +1,94 @@
 """The catalogue, ready to be ranked."""
 
 import os
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
-import numpy as np
 from scipy.sparse import csr_array
 
 from recommender.errors import BibscoutError
-from recommender.hit import Hit, Reasons
+from recommender.hit import Hit
 from recommender.paper import Paper
 from recommender.ranking.cache import fit_or_load
+from recommender.ranking.interests import Interest
 from recommender.ranking.owned import OwnedFinder
-from recommender.ranking.phrases import phrases_in
-from recommender.ranking.terms import Floats, Integers, Vocabulary
+from recommender.ranking.ranking import Ranking
+from recommender.ranking.scoring import Query, Scorers
+from recommender.ranking.taste import Taste, in_fixed_order
+from recommender.ranking.terms import Vocabulary
+from recommender.semantic.scorer import SemanticScorer
 
 
 class Index:
-    """Make one with `Index.build`. It does not change, so threads can share it."""
+    """Make one with `Index.build`. Threads can share it."""
 
     def __init__(self, papers: list[Paper], vocabulary: Vocabulary, matrix: csr_array) -> None:
         self.papers = papers
-        self._vocabulary = vocabulary
-        self._matrix = matrix
-        self._owned = OwnedFinder(papers, matrix)
+        self.scorers = Scorers(papers, vocabulary, matrix)
+        self.semantic: SemanticScorer | None = None
 
     @classmethod
     def build(
-        cls, papers: Iterable[Paper], *, cache_dir: str | os.PathLike[str] | None = None
+        cls,
+        papers: Iterable[Paper],
+        *,
+        semantic: bool = False,
+        cache_dir: str | os.PathLike[str] | None = None,
     ) -> Self:
-        """Index a catalogue. With `cache_dir`, the same papers are only ever fitted once."""
-        ordered = sorted(papers, key=lambda paper: (paper.title, paper.abstract, paper.url))
+        """Index a catalogue. With `cache_dir`, the work is done only once for the same text.
+
+        `semantic` blends in sentence embeddings, and needs the extra of that name.
+        """
+        ordered = in_fixed_order(papers)
         if not ordered:
             raise BibscoutError("The catalogue has no papers; give it a source that has some.")
-        return cls(ordered, *fit_or_load(ordered, None if cache_dir is None else Path(cache_dir)))
+        folder = None if cache_dir is None else Path(cache_dir)
+        index = cls(ordered, *fit_or_load(ordered, folder))
+        if semantic:
+            index.semantic = SemanticScorer.from_environment(ordered, folder)
+        return index
 
-    def rank(self, library: Iterable[Paper], top: int | None = 50) -> list[Hit]:
-        """The best papers that the library does not have, best first. `top=None` ranks all."""
-        return self.ranking(library).hits(0, top)
+    def rank(
+        self,
+        library: Iterable[Paper],
+        top: int | None = 50,
+        *,
+        interest: str | None = None,
+        liked: Iterable[Paper] = (),
+        dismissed: Iterable[Paper] = (),
+        recency: bool = True,
+    ) -> list[Hit]:
+        """The best papers that the library does not have, best first. `top=None` ranks all.
 
-    def ranking(self, library: Iterable[Paper]) -> "Ranking":
-        entries = list(library)
-        vectors = self._vocabulary.vectors(entries)
-        titles = self._vocabulary.vectors([replace(entry, abstract="") for entry in entries])
-        profile = np.sqrt(vectors.sum(axis=0) * self._vocabulary.idf)
-        scores = self._matrix @ profile / (np.linalg.norm(profile) or 1)
-        order = np.argsort(-scores, kind="stable")
-        order = order[~np.isin(order, list(self._owned.rows(entries, vectors, titles)))]
-        return Ranking(self, entries, vectors, profile, scores, order)
+        `interest` names the one interest that sets the taste. Papers like those `liked` rise,
+        papers like those `dismissed` sink, and both kinds are left out themselves.
+        """
+        query = Query(interest, tuple(liked), tuple(dismissed), self.semantic)
+        return self.ranking(self.taste(library, recency=recency), query).hits(0, top)
 
+    def interests(self, library: Iterable[Paper]) -> list[Interest]:
+        """The library's groups, then the topics found in it; the largest of each first."""
+        return self.taste(library, recency=False).interests
 
-@dataclass
-class Ranking:
-    index: Index
-    entries: list[Paper]
-    vectors: csr_array
-    profile: Floats
-    scores: Floats
-    order: Integers
+    def taste(self, library: Iterable[Paper], *, recency: bool) -> Taste:
+        return Taste.of(library, self.scorers.vocabulary, recency=recency)
 
-    def __len__(self) -> int:
-        return len(self.order)
+    def ranking(self, taste: Taste, query: Query) -> Ranking:
+        owned = self._owned.rows(taste.entries, taste.description)
+        marked = self._rows_of([*query.liked, *query.dismissed])
+        return Ranking(self.scorers.score(taste, query), owned, marked)
 
-    @property
-    def owned(self) -> int:
-        return len(self.index.papers) - len(self.order)
+    def papers_among(self, entries: list[Paper]) -> list[Paper]:
+        """The catalogue's records of those entries that it has."""
+        return [self.papers[row] for row in sorted(self._rows_of(entries))]
 
-    def hits(self, start: int, stop: int | None) -> list[Hit]:
-        return self._hits(range(len(self))[start:stop])
+    def _rows_of(self, entries: list[Paper]) -> set[int]:
+        if not entries:
+            return set()
+        return self._owned.rows(entries, self.scorers.vocabulary.describe(entries))
 
-    def best_except(self, ids: set[str], most: int) -> list[Hit]:
-        places = [
-            p
-            for p, row in enumerate(self.order)
-            if self.scores[row] > 0 and self.index.papers[row].id not in ids
-        ]
-        return self._hits(places[:most])
-
-    def _hits(self, places: Sequence[int]) -> list[Hit]:
-        hits = []
-        rows = self.index._matrix[self.order[list(places)]]
-        similar = (rows @ self.vectors.T).toarray()
-        for number, place in enumerate(places):
-            paper = self.index.papers[self.order[place]]
-            span = slice(rows.indptr[number], rows.indptr[number + 1])
-            columns = rows.indices[span]
-            weights = rows.data[span] * self.profile[columns]
-            terms = (
-                self.index._vocabulary.term(columns[i])
-                for i in np.argsort(-weights)
-                if weights[i] > 0
-            )
-            closest = [
-                self.entries[i].title
-                for i in np.argsort(-similar[number])[:3]
-                if similar[number, i] > 0
-            ]
-            reasons = Reasons(
-                phrases_in(f"{paper.abstract}. {paper.own_title}", terms, 4), tuple(closest)
-            )
-            hits.append(
-                Hit(
-                    rank=place + 1,
-                    score=float(self.scores[self.order[place]]),
-                    paper=paper,
-                    reasons=reasons,
-                )
-            )
-        return hits
+    @cached_property
+    def _owned(self) -> OwnedFinder:
+        return OwnedFinder(self.papers, self.scorers.matrix)

@@ -6,29 +6,35 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
-from recommender.identity import authors_agree, lookup_keys, nearly_same
+from recommender.identity import authors_agree, lookup_keys, nearly_same, nearly_same_title
 from recommender.paper import Paper
+from recommender.ranking.arrays import rows_per_column
+from recommender.ranking.terms import Description
 
 _RARE_SHARE = 0.01
 _RARE_AT_LEAST = 20
-_COVERED = 0.5  # the share of an entry's rare terms that a version of it must have
+# The shares of an entry's term weights that a version of it must have.
+_RARE_COVERED = 0.5
+_TEXT_COVERED = 0.4
+_TITLE_COVERED = 0.6
+_PAIRS_AT_ONCE = 20_000
 _DISTINCT_TITLE_WORDS = 6
 
 
 class OwnedFinder:
     def __init__(self, papers: Sequence[Paper], matrix: csr_array) -> None:
         self._papers = papers
+        self._matrix = matrix
         self._rows_by_key: defaultdict[str, list[int]] = defaultdict(list)
         for row, paper in enumerate(papers):
             for key in lookup_keys(paper):
                 self._rows_by_key[key].append(row)
         # Only rare terms are searched: they find a version as well, at a small part of the cost.
-        papers_with_term = np.bincount(matrix.indices, minlength=matrix.shape[1])
-        self._is_rare = papers_with_term <= max(_RARE_AT_LEAST, _RARE_SHARE * len(papers))
+        self._is_rare = rows_per_column(matrix) <= max(_RARE_AT_LEAST, _RARE_SHARE * len(papers))
         self._rows_by_term = csr_array(self._rare_part(matrix).T > 0, dtype=np.float32)
 
-    def rows(self, library: Sequence[Paper], *vectors: csr_array) -> set[int]:
-        """The rows of the owned papers. Each of `vectors` has a row for each entry."""
+    def rows(self, library: Sequence[Paper], description: Description) -> set[int]:
+        """The rows of the owned papers."""
         owned = {
             row
             for entry in library
@@ -36,10 +42,19 @@ class OwnedFinder:
             for row in self._rows_by_key.get(key, ())
             if not key.startswith("title:") or _is_same_by_title(entry, self._papers[row])
         }
-        candidates = {pair for matrix in vectors for pair in self._candidates(matrix)}
+        by_text = {
+            (entry, row)
+            for entry, row in self._candidates(description.whole, _TEXT_COVERED)
+            if library[entry].abstract
+        }
+        by_title = {
+            (entry, row)
+            for entry, row in self._candidates(description.titles, _TITLE_COVERED)
+            if nearly_same_title(library[entry], self._papers[row])
+        }
         return owned | {
             row
-            for entry, row in candidates
+            for entry, row in by_text | by_title
             if row not in owned and nearly_same(library[entry], self._papers[row])
         }
 
@@ -49,14 +64,18 @@ class OwnedFinder:
         rare.eliminate_zeros()
         return rare
 
-    def _candidates(self, vectors: csr_array) -> Iterator[tuple[int, int]]:
-        """Pairs of an entry and a paper that has most of the entry's rare terms."""
-        weights = self._rare_part(vectors).power(2)
-        shared = (weights @ self._rows_by_term).tocoo()
-        # With one rare term, every paper that has it would be a candidate.
-        distinct = np.diff(weights.indptr) > 1
-        close = (shared.data > _COVERED * weights.sum(axis=1)[shared.row]) & distinct[shared.row]
-        return zip(shared.row[close].tolist(), shared.col[close].tolist(), strict=True)
+    def _candidates(self, vectors: csr_array, covered: float) -> Iterator[tuple[int, int]]:
+        """Pairs of an entry and a paper that has most of its rare terms, and `covered` of all."""
+        weights = vectors[:, : len(self._is_rare)].power(2)
+        rare = self._rare_part(weights)
+        shared = (rare @ self._rows_by_term).tocoo()
+        close = shared.data > _RARE_COVERED * rare.sum(axis=1)[shared.row]
+        entries, rows = shared.row[close], shared.col[close]
+        for start in range(0, len(rows), _PAIRS_AT_ONCE):
+            part = slice(start, start + _PAIRS_AT_ONCE)
+            present = self._matrix[rows[part]].sign()
+            alike = weights[entries[part]].multiply(present).sum(axis=1) > covered
+            yield from zip(entries[part][alike].tolist(), rows[part][alike].tolist(), strict=True)
 
 
 def _is_same_by_title(entry: Paper, paper: Paper) -> bool:

@@ -3,21 +3,23 @@
 import re
 from collections.abc import Iterable
 
-from recommender.ranking.terms import singular
+from recommender.paper import Paper
+from recommender.ranking.tokens import singular
 from recommender.text.cleaning import fold
 
 _REST_OF_WORD = re.compile(r"\w*")
 _NEXT_WORD = re.compile(r"[^\w.,;:!?()\[\]\"]{1,3}(\w+)")
+_NON_ASCII = re.compile(r"[^\x00-\x7f]")
+_TITLE_FOLLOWS = ".\n"
 _LONGEST_PHRASE = 4
 
 Span = tuple[int, int]
 
 
-def phrases_in(text: str, terms: Iterable[tuple[str, ...]], most: int) -> tuple[str, ...]:
+def phrases_in(paper: Paper, terms: Iterable[tuple[str, ...]], most: int) -> tuple[str, ...]:
     """The first terms that add something, best first. Pairs that overlap in the text are joined."""
-    folded = fold(text)
-    if len(folded) != len(text):  # positions must agree
-        folded = "".join(fold(character)[:1] or " " for character in text)
+    text = _text_of(paper)
+    folded = _folded_in_place(text)
     spans: list[Span] = []
     used: set[str] = set()
     for term in terms:
@@ -34,7 +36,25 @@ def phrases_in(text: str, terms: Iterable[tuple[str, ...]], most: int) -> tuple[
             else:
                 spans.append(span)
         used.update(term)
-    return tuple(_in_running_case(text[start:end]) for start, end in spans)
+    return tuple(_in_running_case(text, span) for span in spans)
+
+
+def phrase_for(paper: Paper, term: tuple[str, ...]) -> str | None:
+    text = _text_of(paper)
+    span = _find(_folded_in_place(text), term)
+    return _in_running_case(text, span) if span else None
+
+
+def _text_of(paper: Paper) -> str:
+    """The abstract comes first, as its capitals mean something."""
+    return f"{paper.abstract}{_TITLE_FOLLOWS}{paper.own_title}"
+
+
+def _folded_in_place(text: str) -> str:
+    """Folded letter by letter, so that positions agree with the text."""
+    if not text.isascii():
+        text = _NON_ASCII.sub(lambda sign: fold(sign[0])[:1] or " ", text)
+    return text.lower()
 
 
 def _extend(spans: list[Span], span: Span, folded: str) -> bool:
@@ -54,14 +74,27 @@ def _find(folded: str, term: tuple[str, ...]) -> Span | None:
         first = _REST_OF_WORD.match(folded, start)
         if not first or folded[start - 1 : start].isalnum() or singular(first[0]) != term[0]:
             continue
-        if len(term) == 1:
-            return first.span()
-        second = _NEXT_WORD.match(folded, first.end())
-        if second and singular(second[1]) == term[1]:
-            return start, second.end()
+        end = first.end()
+        for word in term[1:]:
+            following = _NEXT_WORD.match(folded, end)
+            if not following or singular(following[1]) != word:
+                break
+            end = following.end()
+        else:
+            return start, end
     return None
 
 
-def _in_running_case(phrase: str) -> str:
-    """Title Case goes; LLMs and LoRA keep their capitals."""
-    return re.sub(r"\b[A-Z][a-z]+\b", lambda word: word[0].lower(), phrase)
+def _in_running_case(text: str, span: Span) -> str:
+    """Capitals that only start a sentence or make Title Case go; LLMs and type Ia keep theirs."""
+    phrase = text[slice(*span)]
+    words = re.findall(r"\w+", phrase)
+    before = text[max(span[0] - 2, 0) : span[0]]
+    in_title = span[0] > text.rfind(_TITLE_FOLLOWS)
+    if (
+        in_title
+        or before in {"", ". "}
+        or (len(words) > 1 and words[-1].istitle() and words[0].istitle())
+    ):
+        return re.sub(r"\b[A-Z][a-z]{2,}\b", lambda word: word[0].lower(), phrase)
+    return phrase

@@ -4,8 +4,6 @@ scikit-learn fits the weights. Counting is done here, on arrays of word numbers,
 several times faster than a vectoriser and lets a cached index rank without importing scikit-learn.
 """
 
-import re
-import string
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,152 +11,206 @@ from itertools import chain
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
 from recommender.paper import Paper
-from recommender.text.cleaning import fold
+from recommender.ranking.arrays import Floats, Integers, rows_per_column, unit_rows
+from recommender.ranking.tokens import as_word, paper_tokens, stop_words
 
-Floats = NDArray[np.float32]
-Integers = NDArray[np.int64]
+Term = tuple[str, ...]
 
-_BREAK = "."  # a token that is in no vocabulary, so that no pair spans it
-_NO_WORD = -1
-_SMALL_CATALOG = 200  # below this, document frequencies say too little to prune by
+_TITLE_COUNTS = 2
+_SMALL_CATALOG = 200  # below this, too few pairs repeat to prune by, and any word can be common
 _COMMON_SHARE = 0.5
-_BATCH = 5000  # papers tokenised at once; their words are the peak of memory
-
-_ENDS_PHRASE = '.,;:!?()[]"'
-_PUNCTUATION = bytes.maketrans(
-    string.punctuation.encode(),
-    "".join(_BREAK if sign in _ENDS_PHRASE else " " for sign in string.punctuation).encode(),
-)
-_OTHER_SIGN = re.compile(r"[^\w\x00-\x7f]")
-_ADDRESS = re.compile(r"https?://\S+")
-# scikit-learn's stop words include these, which name subjects: "dynamical system", "few-shot".
-_NOT_STOP_WORDS = {"system", "fire", "interest", "few", "side", "thin", "detail", "bill"}
+_BATCH = 4096  # papers tokenised at once; their tokens are the peak of memory
+_NO_WORD = -1
+_PAIR_BASE = 1 << 24  # a pair's code is first word × this + second word
 
 
-def tokens(text: str) -> list[str]:
-    """Folded words in order, with a break wherever punctuation ends a phrase."""
-    text = fold(text)
-    if "http" in text:
-        text = _ADDRESS.sub(_BREAK, text)
-    if not text.isascii():
-        text = _OTHER_SIGN.sub(" ", text)
+@dataclass(frozen=True)
+class _Occurrences:
+    """Every use of a word or of a pair, and the text that it is in: 2 × paper, + 1 in abstracts."""
+
+    word_texts: Integers
+    words: Integers
+    pair_texts: Integers
+    pairs: Integers
+
+    def repeated_pairs(self) -> Integers:
+        """The code of each pair, once for each paper of the batch that has it."""
+        marked = np.sort(self.pairs * _BATCH + self.pair_texts // 2)
+        return marked[np.diff(marked, prepend=-1) > 0] // _BATCH
+
+
+class _Words(dict[str, int]):
+    """Tokens to the numbers of their words. A new word is numbered after those already known."""
+
+    def __init__(self, known: dict[str, int], ignored: frozenset[str]) -> None:
+        self._known = known
+        self._ignored = ignored
+        self.added: dict[str, int] = {}
+
+    def occurrences(self, papers: Sequence[Paper]) -> list[_Occurrences]:
+        starts = range(0, max(len(papers), 1), _BATCH)
+        return [self._in_batch(papers[start : start + _BATCH]) for start in starts]
+
+    def _in_batch(self, papers: Sequence[Paper]) -> _Occurrences:
+        by_text = [text for paper in papers for text in paper_tokens(paper)]
+        tokens = chain.from_iterable(by_text)
+        words = np.fromiter(map(self.__getitem__, tokens), np.int32)
+        texts = np.repeat(np.arange(len(by_text), dtype=np.int32), list(map(len, by_text)) or 0)
+        is_word = words != _NO_WORD
+        paired = np.flatnonzero(is_word[:-1] & is_word[1:])
+        pairs = words[paired].astype(np.int64) * _PAIR_BASE + words[paired + 1]
+        return _Occurrences(texts[is_word], words[is_word], texts[paired], pairs)
+
+    def __missing__(self, token: str) -> int:
+        word = as_word(token, self._ignored)
+        if word is None:
+            number = _NO_WORD
+        elif word in self._known:
+            number = self._known[word]
+        else:
+            number = self.added.setdefault(word, len(self._known) + len(self.added))
+        self[token] = number
+        return number
+
+
+def _pairs_in(batches: list[_Occurrences], at_least: int) -> Integers:
+    found = np.concatenate([batch.repeated_pairs() for batch in batches])
+    codes, papers = np.unique(found, return_counts=True)
+    frequent: Integers = codes[papers >= at_least]
+    return frequent
+
+
+def _places(codes: Integers, table: Integers) -> Integers:
+    """Where each code is in a sorted table, or -1."""
+    if not len(table):
+        return np.full(len(codes), -1)
+    places = np.minimum(np.searchsorted(table, codes), len(table) - 1)
+    return np.where(table[places] == codes, places, -1)
+
+
+def _counts(
+    batch: _Occurrences, words: Integers, pairs: Integers, shape: tuple[int, int]
+) -> tuple[csr_array, csr_array]:
+    """Counts in whole papers and in titles, given the column of each use (-1: none)."""
+    texts = np.concatenate([batch.word_texts, batch.pair_texts[pairs >= 0]])
+    columns = np.concatenate([words, pairs[pairs >= 0]]).astype(np.int32)
+    in_title = texts % 2 == 0
+    amounts = np.where(in_title, _TITLE_COUNTS, 1).astype(np.float32)
     return (
-        text.encode(errors="ignore").translate(_PUNCTUATION).replace(b".", b" . ").decode().split()
+        csr_array((amounts, (texts // 2, columns)), shape=shape),
+        csr_array((amounts[in_title], (texts[in_title] // 2, columns[in_title])), shape=shape),
     )
-
-
-def singular(word: str) -> str:
-    if len(word) < 4 or word[-1] != "s" or word.endswith(("ss", "us", "is", "ias", "series")):
-        return word
-    if word.endswith("ies") and len(word) > 4:
-        return word[:-3] + "y"
-    return word[:-2] if word.endswith(("sses", "ches", "shes", "xes", "iases")) else word[:-1]
-
-
-def paper_tokens(paper: Paper) -> list[str]:
-    """The title counts twice."""
-    title = tokens(paper.own_title)
-    return [*title, _BREAK, *title, _BREAK, *tokens(paper.abstract), _BREAK]
 
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """Columns are the words in alphabetical order, then the pairs in order of their codes."""
+    """The catalogue's terms. Columns are the words, then the pairs in order of their codes."""
 
     words: list[str]
-    pairs: Integers  # first word's column × number of words + second word's column
+    pairs: Integers
     idf: Floats
+    ignored: frozenset[str]
 
     @classmethod
     def fit(cls, papers: Sequence[Paper]) -> tuple[Self, csr_array]:
-        """The catalogue's vocabulary, and a unit-length row for each of its papers."""
-        from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfTransformer
+        """The vocabulary, and a unit-length row for each paper."""
+        from sklearn.feature_extraction.text import TfidfTransformer  # slow to import
 
-        stop_words = ENGLISH_STOP_WORDS - _NOT_STOP_WORDS
-        seen = {token for paper in papers for token in paper_tokens(paper)}
-        words = sorted(
-            {singular(token) for token in seen - stop_words if _can_be_word(token)} - stop_words
-        )
-        small = len(papers) < _SMALL_CATALOG
-        unpaired = cls(words, np.zeros(0, np.int64), np.zeros(0, np.float32))
-        pairs = unpaired._pairs_in_papers(papers, at_least=1 if small else 2)
-        counts = cls(words, pairs, unpaired.idf).count(papers)
-        if not counts.nnz:
-            return cls(words, pairs, unpaired.idf), counts
+        ignored = stop_words()
+        numbering = _Words({}, ignored)
+        batches = numbering.occurrences(papers)
+        words, small = list(numbering.added), len(papers) < _SMALL_CATALOG
+        pairs = _pairs_in(batches, at_least=1 if small else 2)
+        parts = []
+        for number, batch in enumerate(batches):
+            places = _places(batch.pairs, pairs)
+            shape = (min(len(papers) - number * _BATCH, _BATCH), len(words) + len(pairs))
+            pair_columns = np.where(places < 0, -1, len(words) + places)
+            parts.append(_counts(batch, batch.words, pair_columns, shape)[0])
+        counts = vstack(parts, format="csr")
+        if not words:
+            return cls(words, pairs, np.zeros(0, np.float32), ignored), counts
 
         transformer = TfidfTransformer(sublinear_tf=True).fit(counts)
         if not small:
-            papers_with_term = np.bincount(counts.indices, minlength=counts.shape[1])
-            transformer.idf_ = transformer.idf_ * (papers_with_term <= _COMMON_SHARE * len(papers))
+            transformer.idf_ *= rows_per_column(counts) <= _COMMON_SHARE * len(papers)
         matrix = csr_array(transformer.transform(counts), dtype=np.float32)
         matrix.eliminate_zeros()
-        return cls(words, pairs, transformer.idf_.astype(np.float32)), matrix
+        return cls(words, pairs, transformer.idf_.astype(np.float32), ignored), matrix
 
     def __len__(self) -> int:
-        return len(self.words) + len(self.pairs)
+        return len(self.idf)
 
     @cached_property
     def _columns(self) -> dict[str, int]:
         return {word: column for column, word in enumerate(self.words)}
 
-    def vectors(self, papers: Sequence[Paper]) -> csr_array:
-        """A unit-length row for each paper, weighted as `fit` weights the catalogue."""
-        matrix = self.count(papers)
-        matrix.data = (1 + np.log(matrix.data)) * self.idf[matrix.indices]
-        matrix.eliminate_zeros()
-        lengths = np.sqrt(matrix.power(2).sum(axis=1))
-        matrix.data /= np.repeat(lengths, np.diff(matrix.indptr))
-        return matrix
+    def describe(self, papers: Sequence[Paper]) -> "Description":
+        """Other papers, such as a library's, weighted as the catalogue is."""
+        numbering = _Words(self._columns, self.ignored)
+        batches = numbering.occurrences(papers)
+        own_words = list(numbering.added)
+        own_pairs = _pairs_in(batches, at_least=2)
+        own_pairs = own_pairs[_places(own_pairs, self.pairs) < 0]
+        first_own_pair = len(self) + len(own_words)
+        rarest = self.idf.max(initial=1)
+        idf = np.concatenate([self.idf, np.full(len(own_words) + len(own_pairs), rarest)])
 
-    def count(self, papers: Sequence[Paper]) -> csr_array:
-        starts = range(0, max(len(papers), 1), _BATCH)
-        batches = [self._count_batch(papers[start : start + _BATCH]) for start in starts]
-        return batches[0] if len(batches) == 1 else vstack(batches, format="csr")
-
-    def _count_batch(self, papers: Sequence[Paper]) -> csr_array:
-        rows, columns = self._word_columns(papers)
-        pair_rows, codes = self._pair_codes(rows, columns)
-        places = np.searchsorted(self.pairs, codes)
-        known = places < len(self.pairs)
-        known[known] = self.pairs[places[known]] == codes[known]
-        is_word = columns != _NO_WORD
-        rows = np.concatenate([rows[is_word], pair_rows[known]])
-        columns = np.concatenate([columns[is_word], len(self.words) + places[known]])
-        return csr_array(
-            (np.ones(len(rows), np.float32), (rows.astype(np.int32), columns.astype(np.int32))),
-            shape=(len(papers), len(self)),
+        parts = []
+        for number, batch in enumerate(batches):
+            known, own = _places(batch.pairs, self.pairs), _places(batch.pairs, own_pairs)
+            pairs = np.select(
+                [known >= 0, own >= 0], [len(self.words) + known, first_own_pair + own], -1
+            )
+            words = batch.words + len(self.pairs) * (batch.words >= len(self.words))
+            shape = (min(len(papers) - number * _BATCH, _BATCH), len(idf))
+            parts.append(_counts(batch, words, pairs, shape))
+        whole, titles = (
+            _weighted(vstack(counts, format="csr"), idf) for counts in zip(*parts, strict=True)
         )
-
-    def _word_columns(self, papers: Sequence[Paper]) -> tuple[Integers, Integers]:
-        """For every token in order: its paper's row, and its word's column."""
-        by_paper = [paper_tokens(paper) for paper in papers]
-        flat = list(chain.from_iterable(by_paper))
-        column_of = {token: self._columns.get(singular(token), _NO_WORD) for token in set(flat)}
-        columns = np.fromiter(map(column_of.__getitem__, flat), np.int64, len(flat))
-        return np.repeat(np.arange(len(papers)), [len(one) for one in by_paper]), columns
-
-    def _pair_codes(self, rows: Integers, columns: Integers) -> tuple[Integers, Integers]:
-        adjacent = (columns[:-1] != _NO_WORD) & (columns[1:] != _NO_WORD)
-        return rows[:-1][adjacent], (columns[:-1] * len(self.words) + columns[1:])[adjacent]
-
-    def _pairs_in_papers(self, papers: Sequence[Paper], at_least: int) -> Integers:
-        found = [np.zeros(0, np.int64)]
-        for start in range(0, len(papers), _BATCH):
-            rows, codes = self._pair_codes(*self._word_columns(papers[start : start + _BATCH]))
-            found.append(np.unique(codes * _BATCH + rows) // _BATCH)
-        codes, papers_with_pair = np.unique(np.concatenate(found), return_counts=True)
-        return codes[papers_with_pair >= at_least]
-
-    def term(self, column: int) -> tuple[str, ...]:
-        if column < len(self.words):
-            return (self.words[column],)
-        first, second = divmod(int(self.pairs[column - len(self.words)]), len(self.words))
-        return self.words[first], self.words[second]
+        return Description(whole, titles, self, own_words, own_pairs)
 
 
-def _can_be_word(token: str) -> bool:
-    return len(token) > 1 and not token.isdigit()
+def _weighted(counts: csr_array, idf: Floats) -> csr_array:
+    counts.data = ((1 + np.log(counts.data)) * idf[counts.indices]).astype(np.float32)
+    counts.eliminate_zeros()
+    return unit_rows(counts)
+
+
+@dataclass(frozen=True)
+class Description:
+    """Unit-length rows, with the catalogue's columns and then one for each term that it lacks.
+
+    Those terms name a library's topics, and keep an entry on supernovae from being taken for its
+    few everyday words.
+    """
+
+    whole: csr_array
+    titles: csr_array
+    vocabulary: Vocabulary
+    own_words: list[str]
+    own_pairs: Integers
+
+    def is_pair(self, columns: Integers) -> Integers:
+        known, first_own_pair = len(self.vocabulary), len(self.vocabulary) + len(self.own_words)
+        is_known_pair = (columns >= len(self.vocabulary.words)) & (columns < known)
+        return (is_known_pair | (columns >= first_own_pair)).astype(np.int8)
+
+    def term(self, column: int) -> Term:
+        words, known = len(self.vocabulary.words), len(self.vocabulary)
+        if column < words:
+            return (self._word(column),)
+        if column < known:
+            code = self.vocabulary.pairs[column - words]
+        elif column < known + len(self.own_words):
+            return (self.own_words[column - known],)
+        else:
+            code = self.own_pairs[column - known - len(self.own_words)]
+        return tuple(map(self._word, divmod(int(code), _PAIR_BASE)))
+
+    def _word(self, number: int) -> str:
+        known = self.vocabulary.words
+        return known[number] if number < len(known) else self.own_words[number - len(known)]

@@ -1,5 +1,6 @@
 """The `bibscout` command. A command imports what it needs when it runs, so help is quick."""
 
+import gc
 import logging
 import sys
 from typing import Any
@@ -8,10 +9,14 @@ import click
 
 from recommender.errors import BibscoutError
 from server.cli.inspect import inspect
+from server.cli.interests import interests
 from server.cli.open import open_
 from server.cli.rank import rank
 from server.cli.refresh import refresh
 from server.cli.serve import serve
+
+# Loading a catalogue makes many objects and no garbage; at the default of 700, collecting is slow.
+_ALLOCATIONS_PER_COLLECTION = 100_000
 
 
 class _Commands(click.Group):
@@ -25,11 +30,13 @@ class _Commands(click.Group):
 @click.group(
     "bibscout",
     cls=_Commands,
-    commands=[serve, rank, inspect, refresh, open_],
+    commands=[serve, rank, interests, inspect, refresh, open_],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="bibscout")
 def main() -> None:
     """Rank a conference's papers against your Zotero or BibTeX library."""
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     logging.basicConfig(format="%(message)s", stream=sys.stderr)
-    logging.getLogger("server").setLevel(logging.INFO)
+    for package in ("server", "recommender"):
+        logging.getLogger(package).setLevel(logging.INFO)

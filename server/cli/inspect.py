@@ -4,13 +4,13 @@ from pathlib import Path
 
 import click
 
-from server.cli.options import libraries_argument
+from server.cli.options import libraries_argument, table_or_json_option
 from server.cli.output import as_json, as_table, emit, summary
 
 
 @click.command()
 @libraries_argument
-@click.option("--format", "format_", type=click.Choice(["table", "json"]), default="table")
+@table_or_json_option
 def inspect(libraries: tuple[Path, ...], format_: str) -> None:
     """Say what is read, merged, repaired and skipped in a library."""
     from recommender.reading.library import read_library

@@ -7,23 +7,22 @@ import click
 from recommender.errors import BibscoutError
 from recommender.export.choices import DEFAULT_TOP, FORMATS, parse_top
 from recommender.hit import Hit
-from server.cli.options import libraries_argument
+from server.cli.options import catalog_option, libraries_argument, recency_option, semantic_option
 from server.cli.output import as_json, as_table, emit, summary
 
-_BY_EXTENSION = {f".{one.extension}": name for name, one in reversed(FORMATS.items())} | {
-    ".json": "json"
+_BY_EXTENSION = {
+    **{f".{name}": name for name in FORMATS},
+    **{f".{one.extension}": name for name, one in reversed(FORMATS.items())},
+    ".json": "json",
 }
 
 
 @click.command()
 @libraries_argument
-@click.option(
-    "--catalog",
-    "sources",
-    metavar="SOURCE",
-    multiple=True,
-    help="Rank only this: icml-2026, sample, a file, a folder or a URL. May be repeated.",
-)
+@catalog_option
+@click.option("--interest", metavar="NAME", help="Rank for one of “bibscout interests” alone.")
+@semantic_option
+@recency_option
 @click.option(
     "--top", metavar="N|all", type=parse_top, default=str(DEFAULT_TOP), show_default=True,
     help="How many papers.",
@@ -40,22 +39,29 @@ _BY_EXTENSION = {f".{one.extension}": name for name, one in reversed(FORMATS.ite
 def rank(
     libraries: tuple[Path, ...],
     sources: tuple[str, ...],
+    interest: str | None,
+    semantic: bool | None,
+    recency: bool | None,
     top: int | None,
     format_: str | None,
     output: Path | None,
 ) -> None:
     """Print the papers that best fit a library."""
     from recommender.export.formats import export
-    from recommender.ranking.index import Index
+    from recommender.ranking.ranking import LITTLE_FITS
+    from recommender.ranking.scoring import Query
     from recommender.reading.library import read_library
-    from server.services.one_off import given_papers, stored_papers
+    from server.services.one_off import load_index, semantic_scorer
     from server.settings import load_settings
 
-    settings = load_settings()
+    settings = load_settings(semantic=semantic, recency=recency)
     _refuse_to_overwrite(output, [*libraries, *map(Path, sources)])
     library = read_library(*libraries)
-    papers = given_papers(settings, sources) if sources else stored_papers(settings)
-    ranking = Index.build(papers, cache_dir=settings.cache_dir).ranking(library.papers)
+    index = load_index(settings, sources)
+    query = Query(
+        interest, semantic=semantic_scorer(settings, index) if settings.semantic else None
+    )
+    ranking = index.ranking(index.taste(library.papers, recency=settings.recency), query)
     hits = ranking.hits(0, top)
 
     hint = " “bibscout inspect” has the details." if library.skipped or library.repaired else ""
@@ -65,6 +71,8 @@ def rank(
     )
     if not hits:
         click.echo("The library has every paper; name another source with --catalog.", err=True)
+    elif ranking.little_fits:
+        click.echo(LITTLE_FITS, err=True)
 
     format_ = format_ or _BY_EXTENSION.get(output.suffix.lower() if output else "", "table")
     if format_ == "table":
@@ -81,5 +89,5 @@ def _refuse_to_overwrite(output: Path | None, inputs: list[Path]) -> None:
 
 
 def _row(hit: Hit) -> tuple[str, str, str]:
-    lines = [hit.paper.title, *hit.reasons.sentences(), hit.paper.url]
+    lines = [hit.paper.title, *hit.sentences(), hit.paper.url]
     return str(hit.rank), f"{hit.score:.3f}", "\n".join(filter(None, lines)) + "\n"

@@ -17,6 +17,7 @@ def refresh() -> None:
     instance = Instance(load_settings())
     failed = refresh_due_sources(instance)
     reread_changed_files(instance)
+    instance.embed_new_papers()
     if not publish_due_editions(instance):
         click.echo("No edition is due.", err=True)
     if failed:

@@ -9,7 +9,7 @@ import click
 
 from recommender.errors import BibscoutError
 from server.cli.links import address_of, open_at_terminal, owner_link, remember_address
-from server.cli.options import LIBRARY_PATH
+from server.cli.options import LIBRARY_PATH, recency_option, semantic_option
 from server.cli.output import summary
 
 _THREADS = 8
@@ -26,9 +26,9 @@ _THREADS = 8
     multiple=True,
     help="Add to the stored sources: icml-2026, a file, a folder or a URL. May be repeated.",
 )
-def serve(
-    libraries: tuple[Path, ...], host: str | None, port: int | None, sources: tuple[str, ...]
-) -> None:
+@semantic_option
+@recency_option
+def serve(libraries: tuple[Path, ...], sources: tuple[str, ...], **flags: object) -> None:
     """Run the web service. The LIBRARY files make one library, read again when they change."""
     from waitress import create_server
 
@@ -41,10 +41,9 @@ def serve(
     from server.settings import load_settings
     from server.web.app import create_app
 
-    settings = load_settings()
-    host = host or settings.host
-    listener = _bind(host, settings.port if port is None else port)
-    link = address = address_of(host, listener.getsockname()[1])
+    settings = load_settings(**flags)
+    listener = _bind(settings.host, settings.port)
+    link = address = address_of(settings.host, listener.getsockname()[1])
     instance = Instance(settings)
     register_sources(instance, sources)
     if libraries:

@@ -33,7 +33,7 @@ def publish_edition(instance: Instance, due: PaperList) -> bool:
     if library is None:
         return False
     # Ranking is slow, so it comes before the write lock; `move_on` fails if `sent` is out of date.
-    ranking = instance.snapshots.ranking(snapshot, library)
+    ranking = instance.rankings.of(snapshot, library)
     hits = choose_edition(ranking, sent, instance.settings.edition_size)
     schedule, moment = instance.settings.schedule, now()
     next_due = schedule.after(max(moment, due.next_due_at), get_localzone())

@@ -5,6 +5,8 @@ from datetime import UTC, datetime
 from functools import cached_property
 
 from server.errors import StorageError
+from server.services.embeddings import Embeddings
+from server.services.rankings import Rankings
 from server.services.snapshots import Snapshots
 from server.settings import Settings
 from server.store.database import Database
@@ -23,7 +25,13 @@ class Instance:
             raise self._unusable_folder(error) from None
         self.database = Database(settings.data_dir / "bibscout.sqlite")
         self.snapshots = Snapshots(self.database, settings)
+        self.embeddings = Embeddings(self.database, settings)
+        self.rankings = Rankings(self.database, settings, self.embeddings)
         self.activity = ""  # what a slow job is doing, for pages to show
+
+    def embed_new_papers(self) -> None:
+        if self.settings.semantic:
+            self.embeddings.catch_up(self.snapshots.latest())
 
     @cached_property
     def secret_key(self) -> str:

@@ -69,7 +69,8 @@ def replace_library(instance: Instance, library_id: str, files: Sequence[File]) 
 def delete_library(instance: Instance, library_id: str) -> None:
     with instance.database.write() as db:
         libraries.delete_library(db, library_id)
-    instance.snapshots.forget_rankings()
+    instance.rankings.forget()
+    instance.embeddings.forget(library_id)
     instance.database.erase_deleted()
 
 

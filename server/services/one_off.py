@@ -1,34 +1,50 @@
-"""The catalogue for one run of `bibscout rank`."""
+"""Ranking for one run of a command."""
 
+import hashlib
 import json
 import logging
 import time
 from collections.abc import Sequence
+from pathlib import Path
 
 from recommender.caching import write_cache
 from recommender.errors import BibscoutError
 from recommender.paper import Paper
+from recommender.ranking.index import Index
+from recommender.semantic.model import Model
+from recommender.semantic.scorer import SemanticScorer
+from recommender.semantic.vectors import Vectors
 from seeds.merging import merge
 from seeds.sample import SAMPLE_SOURCE, sample_papers
-from seeds.sources import canonical_source, is_named
+from seeds.sources import canonical_source, is_local, is_named, local_fingerprint
 from server.services.downloads import failure, fetch
 from server.settings import Settings
 
 _log = logging.getLogger(__name__)
 
+_READER_VERSION = 1  # raise it when the same files would give other papers
 _FRESH_SECONDS = 7 * 24 * 3600
-_KEPT_SOURCES = 16
-_REMEDY = "try again later, or name a file, a URL or “sample” with --catalog"
+_KEPT_CATALOGS = 4
+_REMEDY = "name a file, a URL or “sample” that can be read with --catalog, or try again later"
 
 
-def given_papers(settings: Settings, given: Sequence[str]) -> list[Paper]:
-    """The merged papers of these sources alone. The database is not touched."""
-    lists = [papers for source in dict.fromkeys(given) for papers in _parts(settings, source)]
-    return [work.paper for work in merge(lists)]
+def load_index(settings: Settings, sources: Sequence[str]) -> Index:
+    """Of the given sources alone, or else of the service's catalogue."""
+    papers = _given_papers(settings, sources) if sources else _stored_papers(settings)
+    return Index.build(papers, cache_dir=settings.cache_dir)
 
 
-def stored_papers(settings: Settings) -> list[Paper]:
-    """The service's catalogue, which is downloaded first if it has no real papers yet."""
+def semantic_scorer(settings: Settings, index: Index) -> SemanticScorer:
+    def show(done: int, total: int) -> None:
+        _log.info("Embedding: %s of %s texts.", f"{done:,}", f"{total:,}")
+
+    model = Model(settings.semantic_model, offline=settings.offline)
+    vectors = Vectors(model, settings.cache_dir / "vectors", show)
+    return SemanticScorer(vectors.of(index.papers), vectors)
+
+
+def _stored_papers(settings: Settings) -> list[Paper]:
+    """They are downloaded first if there are no real ones yet."""
     # Imported here because ranking given sources should not wait for the database's modules.
     from server.services import sources
     from server.services.instance import Instance
@@ -46,31 +62,67 @@ def stored_papers(settings: Settings) -> list[Paper]:
         instance.database.close()
 
 
-def _parts(settings: Settings, given: str) -> list[list[Paper]]:
-    if given == SAMPLE_SOURCE:
-        return [sample_papers()]
-    source = canonical_source(given)
-    path = settings.cache_dir / "sources" / f"{source if is_named(source) else 'none'}.json"
-    try:
-        kept = [list(map(Paper.from_record, part)) for part in json.loads(path.read_bytes())]
-        if time.time() - path.stat().st_mtime < _FRESH_SECONDS:
-            return kept
-    except (OSError, ValueError, TypeError):
-        kept = []
+def _given_papers(settings: Settings, given: Sequence[str]) -> list[Paper]:
+    """The database is not touched."""
+    sources = [
+        one if one == SAMPLE_SOURCE else canonical_source(one) for one in dict.fromkeys(given)
+    ]
+    path = _cache_path(settings, sources)
+    kept, age = _read_cache(path)
+    if kept and age < _FRESH_SECONDS:
+        papers, warnings = kept
+    else:
+        try:
+            papers, warnings, complete = _fetch_and_merge(settings, sources)
+        except BibscoutError as error:
+            if not kept:
+                raise
+            papers, warnings = (
+                kept[0],
+                [f"{str(error).partition(';')[0]}. The last download is used."],
+            )
+        else:
+            if path and complete:
+                content = {"papers": [one.to_record() for one in papers], "warnings": warnings}
+                write_cache(path, json.dumps(content).encode(), keep=_KEPT_CATALOGS)
+    for warning in warnings:
+        _log.warning("%s", warning)
+    return papers
 
-    harvests, causes = fetch(source, settings)
-    if not harvests and not kept:
-        raise BibscoutError(f"{failure(source, causes)}; {_REMEDY}.")
-    if causes:
-        used = "The rest" if harvests else "The last download"
-        _log.warning(
-            "%s%s. %s is used.", "Part of " * bool(harvests), failure(source, causes), used
-        )
-    for harvest in harvests.values():
-        for warning in harvest.warnings:
-            _log.warning("%s", warning)
-    parts = [harvest.papers for harvest in harvests.values()]
-    if is_named(source) and any(harvest.complete for harvest in harvests.values()):
-        records = [[paper.to_record() for paper in part] for part in parts]
-        write_cache(path, json.dumps(records).encode(), keep=_KEPT_SOURCES)
-    return parts or kept
+
+def _fetch_and_merge(settings: Settings, sources: list[str]) -> tuple[list[Paper], list[str], bool]:
+    """The papers, the warnings, and whether every source came whole in at least one part."""
+    lists, warnings, complete = [], [], True
+    for source in sources:
+        if source == SAMPLE_SOURCE:
+            lists.append(sample_papers())
+            continue
+        harvests, causes = fetch(source, settings)
+        if not harvests:
+            raise BibscoutError(f"{failure(source, causes)}; {_REMEDY}.")
+        if causes:
+            warnings.append(f"Part of {failure(source, causes)}. The rest is used.")
+        lists += [harvest.papers for harvest in harvests.values()]
+        warnings += [warning for harvest in harvests.values() for warning in harvest.warnings]
+        complete &= any(harvest.complete for harvest in harvests.values())
+    return [work.paper for work in merge(lists)], warnings, complete
+
+
+def _cache_path(settings: Settings, sources: list[str]) -> Path | None:
+    """Files are known by their content and names by themselves. A URL is fetched every time."""
+    if not all(one != SAMPLE_SOURCE and (is_named(one) or is_local(one)) for one in sources):
+        return None
+    parts = [one if is_named(one) else local_fingerprint(one) for one in sources]
+    key = hashlib.sha256(repr((_READER_VERSION, parts)).encode()).hexdigest()[:32]
+    return settings.cache_dir / "catalogs" / f"{key}.json"
+
+
+def _read_cache(path: Path | None) -> tuple[tuple[list[Paper], list[str]] | None, float]:
+    try:
+        if path:
+            content = json.loads(path.read_bytes())
+            papers = list(map(Paper.from_record, content["papers"]))
+            return (papers, content["warnings"]), time.time() - path.stat().st_mtime
+    except (OSError, ValueError, TypeError, KeyError):
+        pass  # missing or damaged
+    return None, 0

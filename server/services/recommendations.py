@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from recommender.export.formats import export
 from recommender.hit import Hit
+from recommender.ranking.interests import Interest
+from recommender.ranking.ranking import Ranking
 from server.services.instance import Instance
 from server.store import libraries
 from server.store.libraries import StoredLibrary
@@ -14,33 +16,40 @@ PER_PAGE = 25
 
 @dataclass(frozen=True)
 class Page:
+    ranking: Ranking
     hits: list[Hit]
     number: int
     pages: int
-    total: int
-    owned: int
     is_sample: bool
 
 
 def recommendations(
-    instance: Instance, library: StoredLibrary, number: int, per_page: int = PER_PAGE
+    instance: Instance,
+    library: StoredLibrary,
+    interest: str | None,
+    number: int,
+    per_page: int = PER_PAGE,
 ) -> Page:
     snapshot = instance.snapshots.at_hand()
-    ranking = instance.snapshots.ranking(snapshot, library)
+    ranking = instance.rankings.of(snapshot, library, interest)
+    hits = ranking.hits((number - 1) * per_page, number * per_page)
     return Page(
-        hits=ranking.hits((number - 1) * per_page, number * per_page),
-        number=number,
-        pages=max(math.ceil(len(ranking) / per_page), 1),
-        total=len(ranking),
-        owned=ranking.owned,
-        is_sample=snapshot.is_sample,
+        ranking, hits, number, max(math.ceil(len(ranking) / per_page), 1), snapshot.is_sample
     )
 
 
+def interests_of(instance: Instance, library: StoredLibrary) -> list[Interest]:
+    return instance.rankings.of(instance.snapshots.at_hand(), library).interests
+
+
 def export_recommendations(
-    instance: Instance, library: StoredLibrary, format_name: str, top: int | None
+    instance: Instance,
+    library: StoredLibrary,
+    interest: str | None,
+    format_name: str,
+    top: int | None,
 ) -> bytes:
-    ranking = instance.snapshots.ranking(instance.snapshots.at_hand(), library)
+    ranking = instance.rankings.of(instance.snapshots.at_hand(), library, interest)
     with instance.database.read() as db:
         library_keys = libraries.get_citation_keys(db, library.id)
     return export(ranking.hits(0, top), format_name, library_keys)

@@ -3,17 +3,13 @@
 import threading
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import lru_cache
 
-from recommender.ranking.index import Index, Ranking
+from recommender.ranking.index import Index
 from seeds.merging import merge
 from seeds.sample import sample_papers
 from server.settings import Settings
-from server.store import catalog, libraries
+from server.store import catalog
 from server.store.database import Database
-from server.store.libraries import StoredLibrary
-
-_KEPT_RANKINGS = 8  # enough for paging; memory must not grow with the number of libraries
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +25,6 @@ class Snapshots:
         self._settings = settings
         self._loading = threading.Lock()
         self._loaded: Snapshot | None = None
-        self._ranking = lru_cache(_KEPT_RANKINGS)(self._rank)
 
     def at_hand(self) -> Snapshot:
         """The catalogue, or the one before it while another thread is indexing the new one."""
@@ -43,19 +38,7 @@ class Snapshots:
         with self._loading:
             if not self._loaded or self._loaded.version < version:
                 self._loaded = self._load()
-                self.forget_rankings()
             return self._loaded
-
-    def ranking(self, snapshot: Snapshot, library: StoredLibrary) -> Ranking:
-        return self._ranking(snapshot, library)
-
-    def forget_rankings(self) -> None:
-        self._ranking.cache_clear()
-
-    def _rank(self, snapshot: Snapshot, library: StoredLibrary) -> Ranking:
-        with self._database.read() as db:
-            entries = [paper for paper, _ in libraries.dated_entries(db, library.id)]
-        return snapshot.index.ranking(entries)
 
     def _load(self) -> Snapshot:
         with self._database.read() as db:

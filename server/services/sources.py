@@ -28,6 +28,7 @@ class CatalogStatus:
     papers: int
     is_sample: bool
     activity: str
+    semantic: str
     problems: list[str]
 
 
@@ -107,7 +108,11 @@ def catalog_status(instance: Instance) -> CatalogStatus:
             if source.problem
         ]
     return CatalogStatus(
-        len(snapshot.index.papers), snapshot.is_sample, instance.activity, problems
+        len(snapshot.index.papers),
+        snapshot.is_sample,
+        instance.activity,
+        instance.embeddings.status,
+        problems,
     )
 
 

@@ -47,6 +47,8 @@ def add_edition(
                 "paper_id": hit.paper.id,
                 "rank": hit.rank,
                 "score": hit.score,
+                "strength": hit.strength,
+                "interest": hit.interest,
                 "reasons": hit.reasons.to_record(),
             }
             for hit in content
@@ -59,6 +61,7 @@ def feed_items(db: Transaction, list_id: str, most: int) -> list[Item]:
     query = (
         select(papers, editions.c.slot, editions.c.published_at, editions.c.notice)
         .add_columns(edition_items.c.rank, edition_items.c.score, edition_items.c.reasons)
+        .add_columns(edition_items.c.strength, edition_items.c.interest)
         .select_from(editions.outerjoin(edition_items).outerjoin(papers))
         .where(editions.c.list_id == list_id)
         .order_by(editions.c.slot.desc(), edition_items.c.rank)
@@ -72,6 +75,13 @@ def feed_items(db: Transaction, list_id: str, most: int) -> list[Item]:
         else:
             reasons = Reasons.from_record(row.reasons)
             name = row.id
-            content = Hit(rank=row.rank, score=row.score, paper=paper_from(row), reasons=reasons)
+            content = Hit(
+                rank=row.rank,
+                score=row.score,
+                paper=paper_from(row),
+                reasons=reasons,
+                strength=row.strength,
+                interest=row.interest,
+            )
         items.append(Item(f"urn:bibscout:{list_id}:{name}", row.published_at, content))
     return items

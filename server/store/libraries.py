@@ -19,10 +19,17 @@ class StoredLibrary:
     id: str
     name: str
     revision: int
+    created_at: datetime
     updated_at: datetime
 
 
-_SUMMARY = select(libraries.c.id, libraries.c.name, libraries.c.revision, libraries.c.updated_at)
+_SUMMARY = select(
+    libraries.c.id,
+    libraries.c.name,
+    libraries.c.revision,
+    libraries.c.created_at,
+    libraries.c.updated_at,
+)
 
 
 def create_library(db: Transaction, name: str, content: Library, now: datetime) -> StoredLibrary:
@@ -33,7 +40,7 @@ def create_library(db: Transaction, name: str, content: Library, now: datetime) 
         )
     )
     _replace_entries(db, library_id, content.papers, now)
-    return StoredLibrary(library_id, name, 1, now)
+    return StoredLibrary(library_id, name, 1, now, now)
 
 
 def replace_library(

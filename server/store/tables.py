@@ -167,5 +167,7 @@ edition_items = Table(
     Column("edition_id", Integer, _child_of("editions.id"), nullable=False, index=True),
     Column("rank", Integer, nullable=False),
     Column("score", Float, nullable=False),
+    Column("strength", String, nullable=False),
+    Column("interest", Text, nullable=False),
     Column("reasons", JSON, nullable=False),
 )

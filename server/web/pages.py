@@ -4,7 +4,9 @@ from apiflask import APIBlueprint
 from flask import abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from recommender.errors import UnknownInterestError
 from recommender.export.choices import DEFAULT_TOP, FORMATS
+from recommender.ranking.ranking import LITTLE_FITS
 from server.services import libraries
 from server.services.recommendations import recommendations
 from server.services.sources import catalog_status
@@ -59,9 +61,16 @@ def _enter(owned: StoredLibrary, token: str) -> ResponseReturnValue:
 @blueprint.get("/libraries/<library_id>")
 def library(library_id: str) -> ResponseReturnValue:
     owned = access.owned_library(library_id)
-    page = recommendations(instance(), owned, max(request.args.get("page", 1, type=int), 1))
+    interest, number = request.args.get("interest"), request.args.get("page", 1, type=int)
+    try:
+        page = recommendations(instance(), owned, interest, max(number, 1))
+    except UnknownInterestError:
+        flash("That interest is no longer among your library's, so here are all the papers.")
+        return redirect(url_for(".library", library_id=library_id))
     if page.number > page.pages:
-        return redirect(url_for(".library", library_id=library_id, page=page.pages))
+        return redirect(
+            url_for(".library", library_id=library_id, interest=interest, page=page.pages)
+        )
     overview = libraries.overview(instance(), library_id)
     return render_template(
         "library.html",
@@ -73,6 +82,7 @@ def library(library_id: str) -> ResponseReturnValue:
         rss_url=feed_url(overview.main_list.feed_token, "rss"),
         atom_url=feed_url(overview.main_list.feed_token, "atom"),
         owner_url=url_for(".open_", token=access.owner_token(owned), _external=True),
+        little_fits=LITTLE_FITS,
         formats=FORMATS,
         default_top=DEFAULT_TOP,
     )

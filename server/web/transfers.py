@@ -25,7 +25,7 @@ def uploaded_files() -> list[File]:
 
 
 def export_response(library: StoredLibrary) -> Response:
-    """The export that the query's `format` and `top` ask for."""
+    """The export that the query's `interest`, `format` and `top` ask for."""
     name = request.args.get("format", "bibtex")
     if name not in FORMATS:
         abort(400, f"There is no such format; choose one of {', '.join(FORMATS)}.")
@@ -34,7 +34,7 @@ def export_response(library: StoredLibrary) -> Response:
     except ValueError as error:
         abort(400, f"The value of “top” is not valid; {error}.")
     return Response(
-        export_recommendations(instance(), library, name, top),
+        export_recommendations(instance(), library, request.args.get("interest"), name, top),
         content_type=f"{FORMATS[name].media_type}; charset=utf-8",
         headers={"Content-Disposition": f"attachment; filename=bibscout.{FORMATS[name].extension}"},
     )

@@ -6,7 +6,7 @@ from apiflask import APIBlueprint, FileSchema, HTTPTokenAuth
 from flask import Response, abort, url_for
 
 from server.services import libraries
-from server.services.recommendations import recommendations
+from server.services.recommendations import interests_of, recommendations
 from server.services.sources import catalog_status
 from server.services.tokens import library_of
 from server.store.libraries import StoredLibrary
@@ -110,21 +110,32 @@ def delete_library(library_id: str) -> str:
 @blueprint.output(schemas.Recommendations)
 def get_recommendations(library_id: str, query: Json) -> Json:
     """Ranked papers, best first"""
-    page = recommendations(instance(), _owned(library_id)[0], query["page"], query["per_page"])
+    library, _ = _owned(library_id)
+    page = recommendations(instance(), library, query["interest"], query["page"], query["per_page"])
     following = url_for(
         ".get_recommendations",
         library_id=library_id,
+        interest=query["interest"],
         page=page.number + 1,
         per_page=query["per_page"],
         _external=True,
     )
     return query | {
         "items": [hit.as_json() | {"id": hit.paper.id} for hit in page.hits],
-        "total": page.total,
-        "owned": page.owned,
+        "total": len(page.ranking),
+        "owned": page.ranking.owned,
+        "little_fits": page.ranking.little_fits,
         "sample": page.is_sample,
         "next": following if page.number < page.pages else None,
     }
+
+
+@blueprint.get("/libraries/<library_id>/interests")
+@blueprint.auth_required(auth)
+@blueprint.output(schemas.Interests)
+def get_interests(library_id: str) -> Json:
+    """A library's groups and topics"""
+    return {"items": [one.as_json() for one in interests_of(instance(), _owned(library_id)[0])]}
 
 
 @blueprint.get("/libraries/<library_id>/export")

@@ -14,12 +14,16 @@ class Upload(Schema):
     file = List(File(), metadata={"description": "One or more files that make one library."})
 
 
-class PageQuery(Schema):
+class InterestQuery(Schema):
+    interest = String(load_default=None, metadata={"description": "Rank for this one alone."})
+
+
+class PageQuery(InterestQuery):
     page = Integer(load_default=1, validate=Range(min=1))
     per_page = Integer(load_default=PER_PAGE, validate=Range(min=1, max=_MOST_PER_PAGE))
 
 
-class ExportQuery(Schema):
+class ExportQuery(InterestQuery):
     format = String(metadata={"enum": list(FORMATS), "description": "By default, bibtex."})
     top = String(metadata={"description": f"A number, or “all”. By default, {DEFAULT_TOP}."})
 
@@ -71,6 +75,17 @@ class NewLibrary(Library):
     token = String()
 
 
+class Interest(Schema):
+    name = String()
+    kind = String(metadata={"enum": ["topic", "group"]})
+    size = Integer()
+    phrases = List(String())
+
+
+class Interests(Schema):
+    items = List(Nested(Interest))
+
+
 class Reasons(Schema):
     phrases = List(String())
     similar_to = List(String())
@@ -81,6 +96,8 @@ class Recommendation(Schema):
     id = String()
     rank = Integer()
     score = Float()
+    strength = String(metadata={"enum": ["strong", "fair", "weak"]})
+    interest = String(allow_none=True)
     title = String()
     authors = List(String())
     abstract = String()
@@ -97,5 +114,6 @@ class Recommendations(Schema):
     per_page = Integer()
     total = Integer()
     owned = Integer(metadata={"description": "Papers left out because the library has them."})
+    little_fits = Boolean(metadata={"description": "Whether the best are nearly all weak."})
     sample = Boolean(metadata={"description": "Whether the papers are the invented sample."})
     next = String(allow_none=True)

@@ -1,0 +1,33 @@
+"""Array types and small operations that the scorers share."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+Floats = NDArray[np.floating[Any]]
+Integers = NDArray[np.integer[Any]]
+
+
+def unit_rows(matrix: csr_array) -> csr_array:
+    """Rows of length one. An empty row stays empty."""
+    lengths = np.sqrt(matrix.power(2).sum(axis=1))
+    scaled = matrix.copy()
+    scaled.data /= np.repeat(np.where(lengths > 0, lengths, 1), np.diff(matrix.indptr))
+    return scaled
+
+
+def rows_per_column(matrix: csr_array) -> Integers:
+    return np.bincount(matrix.indices, minlength=matrix.shape[1])
+
+
+def above_lowest(scores: Floats) -> Floats:
+    """Scores in standard deviations above the lowest."""
+    spread: Floats = (scores - scores.min()) / (scores.std() or 1)
+    return spread
+
+
+def best_first(scores: Floats) -> Integers:
+    """Ties keep their order, so the same input gives the same list."""
+    return np.argsort(-scores, kind="stable")

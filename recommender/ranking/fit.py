@@ -1,0 +1,53 @@
+"""How well each paper fits, on a scale that means the same for every library."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from recommender.hit import Strength
+from recommender.ranking.arrays import Floats, Integers
+
+FAIR = 0.06
+STRONG = 0.125
+_ON_TOPIC = 0.12  # the cosine from which shared authors count in full
+
+# The centre of n entries is partly noise, which shortens its cosines by about √(1 + 5 / n).
+_NOISE_ENTRIES = 5
+_FEWEST_ENTRIES = 3
+_BEST_TERM_DISCOUNT = 0.85  # so that a method called IA is no match for type Ia supernovae
+_AVERAGE_DISCOUNT = 0.4  # so that a broad interest does not fit the whole catalogue
+
+
+@dataclass(frozen=True)
+class Fit:
+    """A paper's cosine to the nearest centre, discounted as above."""
+
+    cosines: Floats  # papers × centres
+    nearest: Integers
+    values: Floats
+
+    @classmethod
+    def to(cls, centres: Floats, sizes: Integers, matrix: csr_array) -> Self:
+        """`centres` has a column for each, made from `sizes` entries."""
+        stretch = np.sqrt(1 + _NOISE_ENTRIES / np.maximum(sizes, _FEWEST_ENTRIES))
+        stretched = centres * stretch.astype(np.float32)
+        cosines = matrix @ stretched
+        above_average = cosines - _AVERAGE_DISCOUNT * cosines.mean(axis=0)
+        nearest = above_average.argmax(axis=1)
+        terms = np.diff(matrix.indptr)
+        by_term = matrix.data * stretched[matrix.indices, np.repeat(nearest, terms)]
+        best_term = np.zeros(len(terms))
+        best_term[terms > 0] = np.maximum.reduceat(by_term, matrix.indptr[:-1][terms > 0])
+        return cls(cosines, nearest, above_average.max(axis=1) - _BEST_TERM_DISCOUNT * best_term)
+
+    @property
+    def on_topic(self) -> Floats:
+        """From 0 to 1 for each paper."""
+        share: Floats = np.minimum(self.cosines.max(axis=1) / _ON_TOPIC, 1) ** 2
+        return share
+
+
+def strength_of(fit: float) -> Strength:
+    return "strong" if fit >= STRONG else "fair" if fit >= FAIR else "weak"

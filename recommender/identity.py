@@ -46,15 +46,30 @@ def overlap(first: Iterable[str], second: Iterable[str]) -> float:
 
 
 def authors_agree(first: Paper, second: Paper) -> bool:
-    """False only if both name authors and share no family name (in either order of names)."""
-    return _share_a_name(first.authors, second.authors)
+    """False only if both name authors and have none in common."""
+    return not (first.authors and second.authors) or _shared(first.authors, second.authors) > 0
 
 
-def _share_a_name(first: tuple[Author, ...], second: tuple[Author, ...]) -> bool:
-    if not first or not second:
-        return True
-    families = {word for author in first for word in name_words(author.family)[-1:]}
-    return any(not families.isdisjoint(name_words(author.name)) for author in second)
+def _same_team(first: Paper, second: Paper) -> bool:
+    """One co-author is not enough: a book and an article called "Deep Learning" have one."""
+    fewer = min(len(first.authors), len(second.authors))
+    return _same_lead(first, second) or 2 * _shared(first.authors, second.authors) > fewer
+
+
+def _same_lead(first: Paper, second: Paper) -> bool:
+    return (
+        not (first.authors and second.authors) or _shared(first.authors[:1], second.authors[:1]) > 0
+    )
+
+
+def _shared(first: tuple[Author, ...], second: tuple[Author, ...]) -> int:
+    """How many have the same family name, or the same names in another order."""
+    families = {name_words(author.family)[-1:] for author in first}
+    names = {frozenset(name_words(author.name)) for author in first}
+    return sum(
+        name_words(author.family)[-1:] in families or frozenset(name_words(author.name)) in names
+        for author in second
+    )
 
 
 @lru_cache(maxsize=50_000)
@@ -63,37 +78,42 @@ def name_words(name: str) -> tuple[str, ...]:
 
 
 def _confirms(key: str, first: Paper, second: Paper) -> bool:
+    kinds = {first.kind, second.kind}
     if key.startswith("title:"):
-        # One author can write an "Editorial" every year.
+        # One author can write an "Editorial" every year, and a book has volumes.
         generic = 0 < len(first.own_title.split()) <= _GENERIC_TITLE_WORDS
         years_apart = abs(first.year - second.year) if first.year and second.year else 0
-        return authors_agree(first, second) and not (generic and years_apart > 1)
+        volumes = kinds == {"book"} and len({first.volume, second.volume} - {""}) > 1
+        return not (generic and years_apart > 1) and not volumes and _same_team(first, second)
     if not key.startswith(("doi:", "arxiv:")):
         return True
-    # People paste these two into the wrong entry, and chapters carry the DOI of their book.
-    if overlap(words(first.title), words(second.title)) >= 0.5:
-        return True
-    in_a_book = not {first.kind, second.kind}.isdisjoint({"book", "chapter", "proceedings"})
-    return not in_a_book and _share_a_name(first.authors[:1], second.authors[:1])
+    # Chapters carry the DOI of their book, and people paste both kinds into the wrong entry.
+    if not kinds.isdisjoint({"book", "chapter", "proceedings"}):
+        return title_key(first) == title_key(second)
+    return overlap(words(first.title), words(second.title)) >= 0.5 or _same_lead(first, second)
 
 
 class WorkFinder:
-    """Finds a work again by an identifier, or by its exact title and an author."""
+    """Finds a work again by an identifier, or by its exact title and its authors."""
 
     def __init__(self) -> None:
-        self._by_key: defaultdict[str, list[tuple[int, Paper]]] = defaultdict(list)
+        self._by_key: defaultdict[str, list[int]] = defaultdict(list)
+        self._records: dict[int, Paper] = {}
 
     def add(self, number: int, paper: Paper) -> None:
+        # A record with no authors agrees with everyone, so it gives way to one that has some.
+        if number not in self._records or not self._records[number].authors:
+            self._records[number] = paper
         for key in lookup_keys(paper):
-            self._by_key[key].append((number, paper))
+            self._by_key[key].append(number)
 
     def find(self, paper: Paper) -> int | None:
         """The number under which this work was added."""
         found = (
             number
             for key in lookup_keys(paper)
-            for number, known in self._by_key.get(key, [])[-_COMPARED_PER_KEY:]
-            if _confirms(key, known, paper)
+            for number in self._by_key.get(key, [])[-_COMPARED_PER_KEY:]
+            if _confirms(key, self._records[number], paper)
         )
         return next(found, None)
 

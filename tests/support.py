@@ -55,7 +55,7 @@ def paper(title, abstract="", by="", **more):
 def hits_of(*papers):
     reasons = Reasons(("replay buffers",), ("An Entry of Mine",))
     return [
-        Hit(rank=rank, score=1 / rank, paper=one, reasons=reasons)
+        Hit(rank=rank, score=1 / rank, paper=one, reasons=reasons, strength="fair", interest="tea")
         for rank, one in enumerate(papers, start=1)
     ]
 

@@ -11,6 +11,7 @@ from recommender.reading.findings import Findings, find_day, find_year, split_li
 from recommender.reading.jabref import JabRefGroups
 from recommender.text.cleaning import clean_bibtex, tidy
 from recommender.text.names import names_from_bibtex
+from recommender.text.symbols import SYMBOLS
 
 _KINDS: dict[str, Kind] = {
     "inproceedings": "conference",
@@ -23,17 +24,19 @@ _KINDS: dict[str, Kind] = {
 }
 _CONTAINERS = ("booktitle", "journal", "journaltitle")
 _DATES_ADDED = ("date-added", "dateadded", "creationdate", "added-at", "timestamp")
-_LISTS = {"keywords", "keyword", "groups"}
+_LISTS = {"keywords", "keyword", "author_keywords", "groups"}
 _INHERITED = {"booktitle", "editor", "year", "date", "publisher", "series", "volume"}
+_LONGEST_INHERITED = 2000  # every child decodes it again
 # Searched for an arXiv id, and then forgotten: notes are private.
 _MAY_NAME_PREPRINT = ("arxivurl", "journal", "journaltitle", "volume", "number", "howpublished")
 _READ = {
     "title", "subtitle", "author", "abstract", "pages", "url", "pdf", "doi", "eprint", "arxivid",
-    "crossref", "eventtitle", "note", "biburl",
+    "crossref", "eventtitle", "note", "biburl", "bdsk-url-1",
     *_CONTAINERS, *_DATES_ADDED, *_LISTS, *_INHERITED, *_MAY_NAME_PREPRINT,
 }  # fmt: skip
 # Exporters escape these characters in addresses although they should not.
-_ESCAPE_IN_ADDRESS = re.compile(r"\{\\([_%&#])\}|\\{1,2}([_%&#~])(?:\{\})?")
+_ESCAPE_IN_ADDRESS = re.compile(r"\{\\?([_%&#~])\}|\\{1,2}([_%&#~])(?:\{\})?")
+_SYMBOL_IN_ADDRESS = re.compile(r"\{?\\(text(?:less|greater|underscore|asciitilde))(?:\{?\}| )?")
 _URL_COMMAND = re.compile(r"\\url\s*\{([^{}]*)\}")
 
 
@@ -56,9 +59,14 @@ def read_bibtex(files: list[tuple[str, Findings]]) -> None:
             elif block.type != "comment":
                 entries.append((block, _values(block, macros, groups, findings), groups, findings))
 
-    by_key = {block.key.lower(): values for block, values, _, _ in reversed(entries)}
+    anywhere = {block.key.lower(): values for block, values, _, _ in reversed(entries)}
+    by_file = {
+        (findings.name, block.key.lower()): values
+        for block, values, _, findings in reversed(entries)
+    }
     for block, values, groups, findings in entries:
-        parent = by_key.get(values["crossref"].strip().lower()) if "crossref" in values else None
+        key = values.get("crossref", "").strip().lower()
+        parent = key and (by_file.get((findings.name, key)) or anywhere.get(key))
         paper = _paper(block, _inherit(values, parent) if parent else values)
         _add(block, replace(paper, groups=groups.of(paper, values)), findings)
 
@@ -87,8 +95,9 @@ def _values(
 
 
 def _inherit(values: dict[str, str], parent: dict[str, str]) -> dict[str, str]:
-    inherited = {name: value for name, value in parent.items() if name in _INHERITED}
-    return {"booktitle": parent.get("title", "")} | inherited | values
+    offered = {"booktitle": parent.get("title", "")} | parent
+    short = {name: value for name, value in offered.items() if len(value) <= _LONGEST_INHERITED}
+    return {name: value for name, value in short.items() if name in _INHERITED} | values
 
 
 def _add(block: Block, paper: Paper, findings: Findings) -> None:
@@ -109,7 +118,7 @@ def _paper(block: Block, values: dict[str, str]) -> Paper:
         return clean_bibtex(first(*names))
 
     title, subtitle = text("title"), text("subtitle")
-    url, doi = _address(first("url")), _address(first("doi"))
+    url, doi = _address(first("url", "bdsk-url-1")), _address(first("doi"))
     # DBLP's timestamp is when DBLP changed its record.
     dates_added = _DATES_ADDED[:-1] if "biburl" in values else _DATES_ADDED
     note = first("note").strip()
@@ -136,7 +145,7 @@ def _paper(block: Block, values: dict[str, str]) -> Paper:
         volume=text("volume"),
         pages=re.sub(r" ?[-–—]+ ?", "–", text("pages")),
         venue=text("eventtitle"),
-        keywords=split_list(text("keywords", "keyword")),
+        keywords=split_list(text("keywords", "keyword", "author_keywords")),
         groups=split_list(text("groups"), ","),
         date_added=find_day(first(*dates_added)),
         citation_key=tidy(block.key),
@@ -146,4 +155,5 @@ def _paper(block: Block, values: dict[str, str]) -> Paper:
 def _address(value: str) -> str:
     if command := _URL_COMMAND.search(value):
         value = command[1]
+    value = _SYMBOL_IN_ADDRESS.sub(lambda match: SYMBOLS[match[1]], value)
     return _ESCAPE_IN_ADDRESS.sub(lambda match: match[1] or match[2], value).strip("{} \n")

@@ -44,11 +44,12 @@ def read_csl(text: str, findings: Findings) -> None:
 def _items(text: str, findings: Findings) -> Iterator[tuple[int, Any]]:
     opening = _LIST_START.match(text)
     position = opening.end() if opening else 0
+    wrapped = "{" in text[:position]
     broken = 0
     findings.cut_off = bool(opening) and not re.search(r"\][\s}]*\Z", text[-200:])
     while between := _BETWEEN_ITEMS.match(text, position):
         start = between.end()
-        if start == len(text) or (text[start] != "{" and "]" in between[0]):
+        if start == len(text) or (wrapped and "]" in between[0] and text[start] != "{"):
             return
         try:
             item, position = _DECODER.raw_decode(text, start)
@@ -70,7 +71,7 @@ def _items(text: str, findings: Findings) -> Iterator[tuple[int, Any]]:
 def _end_of_broken_item(text: str, start: int) -> int:
     """Where the next item starts with the same indentation, or else where the braces close."""
     indentation = text[text.rfind("\n", 0, start) + 1 : start]
-    if indentation.isspace() and (following := text.find(f"\n{indentation}{{", start)) > 0:
+    if not indentation.strip() and (following := text.find(f"\n{indentation}{{", start)) > 0:
         return following
     depth, position = 0, start
     while brace := _NEXT_BRACE.match(text, position):

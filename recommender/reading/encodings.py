@@ -47,7 +47,7 @@ def _wide_encoding(data: bytes) -> str | None:
 
 def _decode_legacy(data: bytes) -> tuple[str, str]:
     text = data.decode(errors="surrogateescape")
-    runs = _HIGH_BYTES.findall(data[:_SAMPLE_BYTES])
+    runs = _HIGH_BYTES.findall(data[:_SAMPLE_BYTES].replace(b"\xa0\xa0", b""))  # not indents
     high = sum(map(len, runs))
     # Western text has single accented letters; other scripts have whole words of high bytes.
     mostly_words = sum(len(run) for run in runs if len(run) > 3) > high / 2

@@ -21,10 +21,10 @@ _SIGNATURES = {
     b"\x89PNG": "an image",
     b"\xff\xd8\xff": "an image",
 }
-_MARKUP = re.compile(r"\s*<(?:[!?]|[\w:]+[\s>])")
+_MARKUP = re.compile(r"\s*(?><!--(?s:.*?)-->\s*)*+<(?:[!?]|[\w:]+[\s>])")
 _JSON = re.compile(r'\s*(?:\[\s*(?:[\[\]{"]|null|$)|\{\s*["}])')
 _BIBTEX = re.compile(
-    r"@[ \t]*[a-zA-Z]{2,30}\s{0,20}[{(][^{}()=@]{0,300}=|@comment\s*\{", re.IGNORECASE
+    r"@[ \t]*[a-z][\w -]{1,30}\s{0,20}[{(][^{}=@]{0,300}=|@comment\s*\{", re.IGNORECASE
 )
 
 

@@ -19,7 +19,7 @@ from recommender.reading.formats import (
     not_a_bibliography,
     refuse_binary,
 )
-from recommender.reading.ris import read_ris
+from recommender.reading.ris import RECORD_START, read_ris
 from recommender.reading.spreadsheet import read_spreadsheet
 
 _READERS = {"RIS": read_ris, "CSL-JSON": read_csl, "CSV": read_spreadsheet}
@@ -96,6 +96,9 @@ def parse_library(files: Iterable[File]) -> Library:
             raise not_a_bibliography(file.name, "text with no BibTeX, RIS, CSL-JSON or CSV entries")
         if format_ == "BibTeX":
             bibtex.append((text, findings))
+            if stray := RECORD_START.search(text):
+                line = text.count("\n", 0, stray.start()) + 1
+                findings.skip(line, "This is RIS among BibTeX; save it as a file of its own.")
         else:
             _READERS[format_](text, findings)
     read_bibtex(bibtex)

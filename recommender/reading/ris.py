@@ -18,8 +18,8 @@ _KINDS: dict[str, Kind] = {
     "BOOK": "book",
     "CHAP": "chapter",
 }
-_LISTS = ["AU", "A1", "A2", "ED", "KW", "UR", "L1"]
-_SINGLES = "TY TI T1 CT BT AB N2 PY Y1 DA DO T2 JF JO C3 T3 PB VL SP EP ID".split()
+_LISTS = ["AU", "A1", "A2", "ED", "KW", "UR", "L1", "AB", "N2"]
+_SINGLES = "TY TI T1 CT BT PY Y1 DA DO T2 JF JO C3 T3 PB VL SP EP ID".split()
 _PARSER = RisParser(
     mapping={tag: tag for tag in _LISTS + _SINGLES},
     list_tags=_LISTS,
@@ -30,6 +30,14 @@ _PARSER = RisParser(
 # Mail and word processors turn the spaces into no-break spaces, and the hyphen into a dash.
 _SEPARATOR = r"[ \t\xa0]{1,2}[-–](?:[ \xa0]|$)"
 _TAG = re.compile(rf"^[ \t]*([A-Z][A-Z0-9]){_SEPARATOR}", re.MULTILINE)
+_STANDARD_TAG = re.compile(rf"^[ \t]*([A-Z][A-Z0-9])(?![ \xa0][-–]){_SEPARATOR}", re.MULTILINE)
+_RECORD_END = re.compile(rf"^[ \t]*ER{_SEPARATOR}[ \t]*$", re.MULTILINE)
+_STRAYS = {
+    re.compile(rf"^[ \t]*(?!ER)[A-Z][A-Z0-9]{_SEPARATOR}", re.MULTILINE): (
+        "The record does not start with a TY line."
+    ),
+    re.compile(r"@[a-zA-Z]+\s?[{(]"): "This is BibTeX among RIS; save it as a file of its own.",
+}
 # A record that lacks its ER line ends where the next one starts.
 RECORD_START = re.compile(rf"^(?=[ \t]*TY{_SEPARATOR})", re.MULTILINE)
 
@@ -37,41 +45,47 @@ RECORD_START = re.compile(rf"^(?=[ \t]*TY{_SEPARATOR})", re.MULTILINE)
 def read_ris(text: str, findings: Findings) -> None:
     preamble, *records = RECORD_START.split(text)
     findings.check_count(len(records))
-    _report_stray_tags(preamble, 1, findings)
+    _report_strays(preamble, 1, findings)
     line = preamble.count("\n") + 1
     for number, record in enumerate(records, start=1):
-        _, *pieces = _TAG.split(record)
-        tags, values = pieces[::2], pieces[1::2]
-        ended = "ER" in tags
-        if not ended and number == len(records):
+        end = _RECORD_END.search(record)
+        # With two spaces in the first tag, a wrapped line such as "US - China trade" is text.
+        tag = _TAG if record.lstrip()[3] in "-–" else _STANDARD_TAG
+        _, *pieces = tag.split(record[: end.start()] if end else record)
+        tagged = list(zip(pieces[::2], pieces[1::2], strict=True))
+        if not end and number == len(records):
             findings.cut_off = True
             if not record.endswith("\n"):  # the last value may be half of itself
-                tags = tags[:-1] or tags
-        paper = _paper(_parse(tags, values))
-        if paper.title and not ended:
+                tagged = tagged[:-1] or tagged
+        paper = _paper(_parse(tagged))
+        if paper.title and not end:
             findings.repair(line, "The record has no ER line; it was read up to its end.")
+        for title in [value for name, value in tagged if name == "TI"][1:]:
+            findings.repair(
+                line, f"The record has a second title, “{tidy(title)[:120]}”, not used."
+            )
         findings.add(line, paper)
-        if end := next((tag for tag in _TAG.finditer(record) if tag[1] == "ER"), None):
-            end_line = line + record.count("\n", 0, end.end())
-            _report_stray_tags(record[end.end() :], end_line, findings)
+        if end:
+            _report_strays(record[end.end() :], line + record.count("\n", 0, end.end()), findings)
         line += record.count("\n")
 
 
-def _report_stray_tags(between_records: str, line: int, findings: Findings) -> None:
-    if stray := next((tag for tag in _TAG.finditer(between_records) if tag[1] != "ER"), None):
-        line += between_records.count("\n", 0, stray.start())
-        findings.skip(line, "The record does not start with a TY line.")
+def _report_strays(between_records: str, line: int, findings: Findings) -> None:
+    for pattern, reason in _STRAYS.items():
+        if stray := pattern.search(between_records):
+            findings.skip(line + between_records.count("\n", 0, stray.start()), reason)
 
 
-def _parse(tags: list[str], values: list[str]) -> dict[str, str | list[str]]:
+def _parse(tagged: list[tuple[str, str]]) -> dict[str, str | list[str]]:
     """Give rispy one line for each value: it takes a wrapped name for two."""
     lines = [
-        f"{tag}  - {part}"
-        for tag, value in zip(tags, values, strict=False)
-        for part in (value.split("\n") if tag == "KW" else [tidy(value)])
-        if part or tag in {"TY", "ER"}
+        f"{tag}  - {tidy(part)}"
+        for tag, value in tagged[1:]
+        for part in (value.split("\n") if tag in {"KW", "UR", "L1"} else [value])
+        if part.strip() and tag not in {"TY", "ER"}
     ]
-    record: dict[str, str | list[str]] = _PARSER.parse("\n".join([*lines, "ER  - "]))[0]
+    opening = f"TY  - {tidy(tagged[0][1])}"
+    record: dict[str, str | list[str]] = _PARSER.parse("\n".join([opening, *lines, "ER  - "]))[0]
     return record
 
 
@@ -90,7 +104,7 @@ def _paper(record: dict[str, str | list[str]]) -> Paper:
     return Paper(
         title=clean_text(first("TI", "T1", "CT") or (first("BT") if kind == "book" else "")),
         authors=people("AU", "A1"),
-        abstract=clean_text(first("AB", "N2")),
+        abstract=clean_text(" ".join(values("AB", "N2"))),
         year=find_year(first("PY"), first("Y1"), first("DA")),
         kind=kind,
         url=web_address(first("UR")),

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from recommender.errors import UnreadableFileError
@@ -61,40 +62,51 @@ def read_spreadsheet(text: str, findings: Findings) -> None:
     header = find_header(text)
     if header is None:
         raise UnreadableFileError(f"{findings.name} has no Title column; export it again.")
-    lines_above = text.count("\n", 0, header.offset)
-    reader = csv.reader(
-        io.StringIO(text[header.offset :]), delimiter=header.delimiter, skipinitialspace=True
-    )
-    rows, line = [], lines_above + 1
-    for cells in reader:
-        is_header = len(cells) == len(header.columns) and _is_header(cells, header)
-        if any(map(str.strip, cells)) and not is_header:
-            rows.append((line, cells))
+    rows = []
+    for row in _rows(text, header, findings):
+        if any(map(str.strip, row[1])) and not _is_header(row[1], header):
+            rows.append(row)
             findings.check_count(len(rows))
-        line = lines_above + reader.line_num + 1
-
     for line, cells in rows:
         if any(map(str.strip, cells[len(header.columns) :])):
             findings.skip(line, "The row has more cells than the header: a quote is out of place.")
+        else:
+            findings.add(line, _paper(dict(zip(header.columns, cells, strict=False))))
+
+
+def _rows(text: str, header: Header, findings: Findings) -> Iterator[tuple[int, list[str]]]:
+    """Rows with their lines. One with a wrong quote is cut to its first line, to spare the next."""
+    lines = io.StringIO(text).readlines()
+    place = text.count("\n", 0, header.offset)
+    after_fault = False
+    while place < len(lines):
+        rest = (lines[number] for number in range(place, len(lines)))
+        reader = csv.reader(rest, delimiter=header.delimiter, skipinitialspace=True, strict=True)
+        try:
+            cells = next(reader)
+        except csv.Error as error:
+            cells = next(csv.reader([lines[place]], delimiter=header.delimiter))
+            findings.cut_off = "end of data" in str(error)
+            if findings.cut_off and len(cells) <= header.columns.index("title") + 1:
+                findings.skip(place + 1, "The row is cut off before the end of its title.")
+            else:
+                findings.repair(place + 1, "A quote is open or misplaced; only this line was read.")
+                yield place + 1, cells
+            place, after_fault = place + 1, True
             continue
-        if line == rows[-1][0] and _is_cut_off(text, cells, header):
-            findings.cut_off = True
-            findings.repair(line, "The file ends inside this row; its last cell was left out.")
-            cells = cells[:-1]
-        findings.add(line, _paper(dict(zip(header.columns, cells, strict=False))))
+        after_fault = after_fault and len(cells) < len(header.columns)
+        if after_fault and any(cells):
+            findings.skip(place + 1, "The line seems to be the rest of the broken row above.")
+        else:
+            yield place + 1, cells
+        place += reader.line_num
 
 
 def _is_header(cells: list[str], header: Header) -> bool:
-    return cells[header.columns.index("title")].strip().lower() == "title" and (
-        _column_names(cells) == header.columns
-    )
-
-
-def _is_cut_off(text: str, last_row: list[str], header: Header) -> bool:
-    """An open quote. A short row alone is not enough: spreadsheets drop empty cells."""
-    last_cell = last_row[-1].replace('"', '""')
+    place = header.columns.index("title")
     return (
-        len(last_row) <= len(header.columns) and bool(last_cell) and text.endswith(f'"{last_cell}')
+        _column_names(cells[place : place + 1]) == ["title"]
+        and _column_names(cells) == header.columns
     )
 
 

@@ -12,13 +12,19 @@ _PARTICLES = frozenset(
     "van von der den de del della di da do dos du la le ter ten zu bin ibn al el".split()
 )
 _SUFFIX = re.compile(r"[JS]r\.?|II|III|IV")
-_DEGREE = re.compile(r"(?:,\s*(?:Ph\.?\s?D|M\.?D|M\.?Sc|MBA|MPH|DPhil)\.?|\s+Ph\.?D\.?)+$")
+_DEGREE = re.compile(r"(?:,\s*(?:Ph\.?\s?D|M\.?D|M\.?Sc|MBA|MPH|DPhil)\.?|\s+Ph\.?D\.?){1,4}$")
 _INITIALS = re.compile(r"(?:[^\W\d_]\.[ -]?)+|[A-Z]")
 _NOBODY = {"", "others", "et al", "et al."}
 
-_BRACE_OR_SEPARATOR = re.compile(r"\\.|[{}]|(?<![^\s,])and(?![^\s,])|[;,]|\s", re.IGNORECASE)
+_BRACE_OR_SEPARATOR = re.compile(
+    r"(?<=\. )\\?&(?= )|\\.|[{}]|(?<![^\s,])and(?![^\s,])|[;,]|\s", re.IGNORECASE
+)
 # A whole list of "Family, Given" in one more pair of braces is not an organisation.
-_LIST_IN_BRACES = re.compile(r"\{([^,{}]+,(?:(?=[^,]* and )[^,]++,)+[^,{}]+)\}")
+_INVERTED = r"(?:[^\s,{}]+ ){0,2}[^\s,{}]+, (?:[^\s,{}]+ ){0,2}?[^\s,{}]+"
+_LIST_IN_BRACES = re.compile(rf"\{{((?>{_INVERTED} and )+{_INVERTED})\}}")
+_ORGANISATION = re.compile(r"\b(?:of|for|on|the|Inc|Ltd)\b")
+_TRAILING_NOISE = re.compile(r" (?:et al\.?|\d{4})$")  # DBLP numbers people who share a name
+_NAMED_PART = re.compile(r"(family|given|prefix|suffix) ?= ?(.*)")  # BibLaTeX's long form
 # Stand-ins, from the private use area, for spaces and commas that braces protect.
 _PROTECT = {" ": "\ue000", ",": "\ue001"}
 _RESTORE = str.maketrans({stand_in: original for original, stand_in in _PROTECT.items()})
@@ -35,6 +41,8 @@ def name_from_display(text: str) -> Author | None:
 def name_from_citation(text: str) -> Author | None:
     """A name from RIS or a spreadsheet: "Family, Given", or an organisation with no comma."""
     parts = _comma_parts(clean_text(text))
+    if len(parts) > 1 and re.search(r" (?:of|for|and) ", text):
+        return Author(", ".join(parts))
     if not parts or parts[0].lower() in _NOBODY:
         return None
     return _from_inverted(parts)
@@ -43,7 +51,7 @@ def name_from_citation(text: str) -> Author | None:
 def names_from_bibtex(field: str) -> tuple[Author, ...]:
     """The people of an `author` or `editor` field."""
     field = clean_text(field) if "&#" in field and "\\" not in field else tidy(field)
-    if listed := _LIST_IN_BRACES.fullmatch(field):
+    if (listed := _LIST_IN_BRACES.fullmatch(field)) and not _ORGANISATION.search(field):
         field = listed[1]
     marked = _BRACE_OR_SEPARATOR.sub(_separator_marker(), field)
     return tuple(author for name in marked.split(_PERSON_BREAK) for author in _from_bibtex(name))
@@ -59,18 +67,33 @@ def _separator_marker() -> Callable[[re.Match[str]], str]:
             depth = depth + 1 if token == "{" else max(depth - 1, 0)
         elif depth:
             return _PROTECT.get(token, token)
-        elif token.lower() == "and" or (token == ";" and "&" not in match.string):
+        elif (
+            token.lower() == "and"
+            or _joins_initials(match)
+            or (token == ";" and "&" not in match.string)
+        ):
             return _PERSON_BREAK
         return token
 
     return mark
 
 
+def _joins_initials(match: re.Match[str]) -> bool:
+    """As in "Pell, D. & Vel, I."."""
+    return match[0].endswith("&") and match.string.endswith(". ", 0, match.start())
+
+
 @lru_cache(maxsize=20_000)
 def _from_bibtex(name: str) -> tuple[Author, ...]:
     parts = _comma_parts(clean_bibtex(_COMMAND_BEFORE_SPACE.sub(r"\1 ", name)))
     people: list[Author | None]
-    if len(parts) > 2 and len(parts) % 2 == 0 and all(map(_INITIALS.fullmatch, parts[1::2])):
+    named = {match[1]: match[2] for match in map(_NAMED_PART.fullmatch, parts) if match}
+    if "family" in named:
+        family = f"{named.get('prefix', '')} {named['family']}"
+        people = [Author(family, named.get("given", ""), named.get("suffix", ""))]
+    elif parts and all(map(_initials_last, parts)):
+        people = list(map(_initials_last, parts))  # "Ash T., Pell D.E."
+    elif len(parts) > 2 and len(parts) % 2 == 0 and all(map(_INITIALS.fullmatch, parts[1::2])):
         people = list(map(Author, parts[::2], parts[1::2]))  # "Ash, T., Pell, D."
     elif len(parts) == 1 or (len(parts) > 2 and all(" " in part for part in parts)):
         people = list(map(_from_reading_order, parts))  # "Tove Ash, Dane Pell, Ida Vel"
@@ -83,8 +106,14 @@ def _from_bibtex(name: str) -> tuple[Author, ...]:
     )
 
 
+def _initials_last(name: str) -> Author | None:
+    family, _, initials = name.rpartition(" ")
+    dotted = initials.endswith(".") and initials.isupper() and _INITIALS.fullmatch(initials)
+    return Author(family, initials) if dotted and family and "." not in family else None
+
+
 def _comma_parts(name: str) -> list[str]:
-    parts = (part.strip() for part in name.split(","))
+    parts = (_TRAILING_NOISE.sub("", part.strip()) for part in name.split(","))
     return [part for part in parts if part.lower() not in _NOBODY]
 
 
@@ -95,7 +124,7 @@ def _from_inverted(parts: list[str]) -> Author:
 
 
 def _from_reading_order(name: str) -> Author | None:
-    words = name.removesuffix(" et al.").split()
+    words = _TRAILING_NOISE.sub("", name).split()
     if not words:
         return None
     suffix = words.pop() if len(words) > 2 and _SUFFIX.fullmatch(words[-1]) else ""

@@ -9,7 +9,7 @@ TEXT_ACCENTS = {
 }  # fmt: skip
 MATH_ACCENTS = {
     "hat": "\u0302", "widehat": "\u0302", "tilde": "\u0303", "widetilde": "\u0303",
-    "bar": "\u0304", "dot": "\u0307", "ddot": "\u0308", "check": "\u030c",
+    "bar": "\u0304", "dot": "\u0307", "ddot": "\u0308", "check": "\u030c", "not": "\u0338",
 }  # fmt: skip
 
 LETTERS = {

@@ -69,6 +69,8 @@ def _bracketed(text: str) -> str:
 
 def _is_formula(content: str, following: str) -> bool:
     """Tell `$k$` from the stretch between two prices."""
+    if content[0].isdigit() and content[-1] in " -–/(" and following.isdigit():
+        return False
     if _MATHS_SIGN.search(content):
         return True
     if content[0].isdigit() and (content[-1].isspace() or following.isdigit()):
@@ -187,6 +189,8 @@ class _Reader:
             return f"{_bracketed(self._argument())}/{_bracketed(self._argument())}"
         if name == "sqrt":
             return "√" + _bracketed(self._argument())
+        if name == "texorpdfstring":
+            return (self._argument(), self._argument())[0]
         if name == "mathbb":
             return "".join(BLACKBOARD.get(letter, letter) for letter in self._argument())
         if name == "ensuremath":

@@ -7,7 +7,8 @@ import webbrowser
 from pathlib import Path
 from urllib.parse import urlsplit
 
-_ADDRESS_FILE = "last-address"
+_ADDRESS_FILE = "addresses"
+_KEPT_ADDRESSES = 3
 
 
 def address_of(host: str, port: int) -> str:
@@ -17,14 +18,17 @@ def address_of(host: str, port: int) -> str:
 
 
 def remember_address(data_dir: Path, address: str) -> None:
-    (data_dir / _ADDRESS_FILE).write_text(address, encoding="utf-8")
+    """Several are kept, as a second service on the same data may stop before the first."""
+    addresses = list(dict.fromkeys([address, *past_addresses(data_dir)]))[:_KEPT_ADDRESSES]
+    (data_dir / _ADDRESS_FILE).write_text("\n".join(addresses), encoding="utf-8")
 
 
-def last_address(data_dir: Path) -> str | None:
+def past_addresses(data_dir: Path) -> list[str]:
+    """The latest first."""
     try:
-        return (data_dir / _ADDRESS_FILE).read_text(encoding="utf-8").strip()
+        return (data_dir / _ADDRESS_FILE).read_text(encoding="utf-8").split()
     except OSError:
-        return None
+        return []
 
 
 def is_listening(address: str) -> bool:

@@ -2,7 +2,7 @@
 
 import click
 
-from server.cli.links import address_of, is_listening, last_address, open_at_terminal, owner_link
+from server.cli.links import address_of, is_listening, open_at_terminal, owner_link, past_addresses
 
 
 @click.command("open")
@@ -15,7 +15,9 @@ def open_() -> None:
 
     settings = load_settings()
     instance = Instance(settings)
-    address = last_address(settings.data_dir) or address_of(settings.host, settings.port)
+    addresses = past_addresses(settings.data_dir) or [address_of(settings.host, settings.port)]
+    running = next(filter(is_listening, addresses), None)
+    address = running or addresses[0]
     links = []
     for library in all_libraries(instance):
         links.append(owner_link(address, operator_token(instance, library.id)))
@@ -23,7 +25,7 @@ def open_() -> None:
     if not links:
         click.echo("There is no library yet; upload one on the start page.", err=True)
         click.echo(address)
-    if is_listening(address):
+    if running:
         open_at_terminal(links[0] if links else address)
     else:
         click.echo("bibscout is not running; start it with “bibscout serve” first.", err=True)

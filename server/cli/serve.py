@@ -37,7 +37,7 @@ def serve(libraries: tuple[Path, ...], sources: tuple[str, ...], **flags: object
     from server.services.libraries import overview
     from server.services.sources import register_sources
     from server.services.tokens import operator_token
-    from server.services.watching import watch_files
+    from server.services.watching import check_files, watch_files
     from server.settings import load_settings
     from server.web.app import create_app
 
@@ -45,6 +45,8 @@ def serve(libraries: tuple[Path, ...], sources: tuple[str, ...], **flags: object
     listener = _bind(settings.host, settings.port)
     link = address = address_of(settings.host, listener.getsockname()[1])
     instance = Instance(settings)
+    if libraries and sources:
+        check_files(instance, libraries)
     register_sources(instance, sources)
     if libraries:
         library_id = watch_files(instance, libraries)

@@ -7,9 +7,10 @@ from datetime import timedelta
 from pathlib import Path
 
 from recommender.errors import BibscoutError
+from recommender.paper import Paper
 from seeds.harvest import Harvest
 from seeds.merging import merge
-from seeds.sources import DEFAULT_SOURCE, canonical_source, is_local
+from seeds.sources import DEFAULT_SOURCE, canonical_source, is_local, is_named
 from server.services.downloads import failure, fetch
 from server.services.instance import Instance, now
 from server.store import catalog, sources
@@ -43,6 +44,11 @@ def register_sources(instance: Instance, given: Iterable[str]) -> None:
         if not harvests:
             raise BibscoutError(f"{failure(name, causes)}; check the value of --catalog.")
     with instance.database.write() as db:
+        for source in sources.all_sources(db):
+            # A mistyped URL would otherwise stay for good, and keep the default out.
+            if not (source.succeeded_at or is_named(source.name) or source.name in names):
+                _log.warning("%s never loaded and is not named now, so it is dropped.", source.name)
+                sources.remove_source(db, source.id)
         if not names and not sources.all_sources(db):
             names = [DEFAULT_SOURCE]
         added = [sources.add_source(db, name, now()) for name in names]
@@ -137,11 +143,9 @@ def _store_papers(instance: Instance, source: Source, harvests: dict[str, Harves
     with instance.database.read() as db:
         version, parts = catalog.get_state(db).version, sources.all_records(db)
     changed = {
-        key: harvest.papers
+        (source.id, part): harvest.papers
         for part, harvest in harvests.items()
-        # What came incomplete is better than nothing, but not than the last good state.
-        if (key := (source.id, part)) not in parts
-        or (harvest.complete and harvest.papers != parts[key])
+        if _improves(harvest, parts.get((source.id, part), []))
     }
     if not changed:
         return True
@@ -158,7 +162,21 @@ def _store_papers(instance: Instance, source: Source, harvests: dict[str, Harves
     return True
 
 
+def _improves(harvest: Harvest, stored: list[Paper]) -> bool:
+    """What came incomplete replaces the last state only if nothing is lost by it."""
+
+    def abstracts(papers: list[Paper]) -> int:
+        return sum(1 for paper in papers if paper.abstract)
+
+    no_poorer = len(harvest.papers) >= len(stored) and abstracts(harvest.papers) >= abstracts(
+        stored
+    )
+    return harvest.papers != stored and (harvest.complete or no_poorer)
+
+
 def _after_fetch(source: Source, harvests: dict[str, Harvest], causes: list[str]) -> Source:
+    if harvests:
+        source = replace(source, succeeded_at=now())
     notes = [warning for harvest in harvests.values() for warning in harvest.warnings]
     if not any(harvest.complete for harvest in harvests.values()):
         wait = min(_FIRST_RETRY * 2 ** min(source.failures, 10), _LONGEST_RETRY)
@@ -174,7 +192,6 @@ def _after_fetch(source: Source, harvests: dict[str, Harvest], causes: list[str]
     return replace(
         source,
         next_due_at=now() + (_AFTER_SUCCESS if whole else _AFTER_PARTIAL_SUCCESS),
-        succeeded_at=now(),
         failures=0,
         problem=" ".join(notes),
     )

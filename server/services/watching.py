@@ -22,14 +22,18 @@ _STUMP_SECONDS = 30
 _STUMP_SHARE = 0.75
 
 
+def check_files(instance: Instance, paths: Sequence[Path]) -> None:
+    """Raise now what `watch_files` would, so that a failed start stores nothing."""
+    if _watch_of(instance, paths) is None:
+        parse_library(_load(_absolute(paths)))
+
+
 def watch_files(instance: Instance, paths: Sequence[Path]) -> str:
     """The id of the library that follows these files, which is made if there is none."""
-    names = list(dict.fromkeys(str(path.expanduser().absolute()) for path in paths))
-    with instance.database.read() as db:
-        known = [one for one in watches.all_watches(db) if _places(one.paths) == _places(names)]
-    if known:
-        _check(instance, replace(known[0], problem=""), settle=0)
-        return known[0].library_id
+    if known := _watch_of(instance, paths):
+        _check(instance, replace(known, problem=""), settle=0)
+        return known.library_id
+    names = _absolute(paths)
     stamp = _stamp(names)
     files = _load(names)
     content = parse_library(files)
@@ -45,6 +49,17 @@ def reread_changed_files(instance: Instance) -> None:
         found = watches.all_watches(db)
     for watch in found:
         _check(instance, watch, _SETTLE_SECONDS)
+
+
+def _absolute(paths: Sequence[Path]) -> list[str]:
+    """Links are not resolved, since a link can be pointed at a newer file."""
+    return list(dict.fromkeys(str(path.expanduser().absolute()) for path in paths))
+
+
+def _watch_of(instance: Instance, paths: Sequence[Path]) -> Watch | None:
+    wanted = _places(_absolute(paths))
+    with instance.database.read() as db:
+        return next((one for one in watches.all_watches(db) if _places(one.paths) == wanted), None)
 
 
 def _places(paths: list[str]) -> set[Path]:
@@ -100,9 +115,12 @@ def _may_be_half_written(instance: Instance, watch: Watch, content: Library) -> 
     titles = [paper.title for paper in content.papers]
     if content.cut_off and (not watch.cut_off or len(titles) < len(before)):
         raise UnreadableFileError(
-            "The file ends in the middle of an entry; export it again, or close its last entry."
+            f"{', '.join(Path(path).name for path in watch.paths)} ends in the middle of an entry; "
+            "export it again, or close its last entry."
         )
-    is_stump = len(titles) < _STUMP_SHARE * len(before) and titles == before[: len(titles)]
+    is_stump = len(titles) < _STUMP_SHARE * len(before) and 2 * len(
+        set(titles) & set(before)
+    ) >= len(titles)
     return is_stump and _seconds_unchanged(watch.paths) < _STUMP_SECONDS
 
 

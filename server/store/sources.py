@@ -37,6 +37,10 @@ def save_source(db: Transaction, source: Source) -> None:
     db.execute(update(sources).where(sources.c.id == source.id).values(vars(source)))
 
 
+def remove_source(db: Transaction, source_id: int) -> None:
+    db.execute(delete(sources).filter_by(id=source_id))
+
+
 def all_records(db: Transaction) -> dict[PartKey, list[Paper]]:
     parts: dict[PartKey, list[Paper]] = {}
     for row in db.execute(select(source_records).order_by(*source_records.primary_key)):

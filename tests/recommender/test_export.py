@@ -50,7 +50,7 @@ def test_classic_bibtex_uses_commands_and_the_publishers_details():
         r"abstract = {Costs fall ≥ 3× in a caf{\'e}.}",
         "pages = {10--19}",
         "url = {https://example.org/a_b%20c#d}",
-        "annote = {bibscout rank 1. Shared phrases: replay buffers.",
+        "annote = {bibscout rank 1. A fair match for “tea”. Shared phrases: replay buffers.",
     ):
         assert f"  {line}" in text
     assert "  note" not in text

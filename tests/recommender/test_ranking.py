@@ -58,12 +58,14 @@ def test_an_empty_catalogue_is_explained():
 
 def test_a_library_is_weighted_as_scikit_learn_weights_the_catalogue():
     vocabulary, matrix = Vocabulary.fit(CATALOG)
-    np.testing.assert_allclose(vocabulary.vectors(CATALOG).toarray(), matrix.toarray(), atol=1e-6)
+    np.testing.assert_allclose(
+        vocabulary.describe(CATALOG).whole.toarray(), matrix.toarray(), atol=1e-6
+    )
 
 
 def test_a_pair_of_words_spans_no_stop_word_or_full_stop():
     vocabulary, _ = Vocabulary.fit([paper("Policies of Kettles. Steam Engines")])
-    terms = set(map(vocabulary.term, range(len(vocabulary))))
+    terms = set(map(vocabulary.describe([]).term, range(len(vocabulary))))
     assert terms == {("policy",), ("kettle",), ("steam",), ("engine",), ("steam", "engine")}
 
 

@@ -102,6 +102,26 @@ def test_ris_survives_a_word_processor_and_reports_a_record_with_no_start():
     assert (titles(library.papers), [note.line for note in library.skipped]) == (["One"], [5])
 
 
+def test_ris_abstracts_keep_every_paragraph_and_lines_that_look_like_tags():
+    [entry] = read(
+        "TY  - JOUR\nAB  - On the\nUS - China trade.\nAB  - And\nER - positive.\nTI  - T\n"
+        "UR  - https://a.org/x\nhttps://b.org/y\nER  -"
+    ).papers
+    assert entry.abstract == "On the US - China trade. And ER - positive."
+    assert entry.url == "https://a.org/x"
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_second_format_in_one_file_is_reported(order):
+    library = read("".join(["@misc{a, title={One}}\n", "TY  - JOUR\nTI  - Two\nER  -\n"][::order]))
+    assert "a file of its own" in library.skipped[0].reason
+
+
+def test_an_open_quote_in_a_csv_spares_the_next_rows():
+    library = read('Title,Abstract\nOne,"cut here\nTwo,b\nThree,"c"\n')
+    assert (titles(library.papers), library.repaired[0].line) == (["One", "Two", "Three"], 2)
+
+
 def test_the_same_work_twice_is_merged_into_the_fuller_record():
     library = read(
         "@misc{a, title={Kettles at sea}, author={Vel, I.}, keywords={tea}, doi={10.5555/x}}\n"
@@ -123,6 +143,10 @@ def test_the_same_work_twice_is_merged_into_the_fuller_record():
     "text",
     [
         "@book{a, title={Deep Kettles}, author={Vel}} @book{b, title={Deep Kettles}, author={Ash}}",
+        "@misc{a, title={Pots}, author={Yang, Bo}} @misc{b, title={Pots}, author={Liu, Yang}}",
+        "@book{a, title={T}, author={A and B and C}} @misc{b, title={T}, author={D and B and E}}",
+        "@book{a, title={On Tea}, volume=1} @book{b, title={On Tea}, volume=2}",
+        "@misc{a, title={T}} @misc{b, title={T}, author={Ash}} @misc{c, title={T}, author={Vel}}",
         "@misc{a, title={Editorial}, year=2001} @misc{b, title={Editorial}, year=2011}",
         "@misc{a, title={Programming in C}} @misc{b, title={Programming in C++}}",
         "@inbook{a, title={Tea}, doi={10.5555/b}} @inbook{b, title={Steam}, doi={10.5555/b}}",

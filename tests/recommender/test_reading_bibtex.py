@@ -27,6 +27,10 @@ AFTER = "\n@article{after,\n  title = {After},\n}\n"
         '@article{k,\n  note = "a "quoted" word",\n  title = "Kettles",\n  year = 2020\n}',
         "@article{k,\n  month = ,\n  title = {Kettles},\n  year = 2020\n}",
         "@article{k,\n  title = {Kettles}, % 5% {sure\n  stray words\n  year = 2020\n}",
+        "@preprint{\n  title = {Kettles},\n  year = 2020\n}",
+        "@Web Page{Vel(2020)b\n  % checked\n  title = {Kettles},\n  year = 2020\n}",
+        "@article{k,\n  year = 2020,\n  title = {{Ket}}}tles}\n}",
+        "@article{k,\n  year = 2020,\n  title = {Kettles}\nA remark.",
         "@article(k,\n  title = {Kettles}\n  year = 2020\n)",
     ],
 )
@@ -154,3 +158,23 @@ def test_an_entry_that_nests_too_deep_is_skipped():
     library = read(f"{BEFORE}@misc{{k, title = {'{' * 5000}Deep{'}' * 5000}}}{AFTER}")
     assert titles(library.papers) == ["Before", "After"]
     assert "nest more than" in library.skipped[0].reason
+
+
+def test_recovery_keeps_percent_signs_in_values_and_private_fields_out_of_them():
+    [entry] = read(
+        "@misc{k, title = {Reaching {99}% Purity\n% of the Time} year = 2020,"
+        " abstract = {An {open brace}, comment = {PRIVATE}, local-url = {/home/PRIVATE}}"
+    ).papers
+    assert (entry.title, entry.abstract) == ("Reaching 99% Purity % of the Time", "An open brace")
+
+
+def test_a_percent_sign_switches_off_what_follows_only_between_entries():
+    library = read(
+        "@misc{a, title={A}, note={50\n% more}}@misc{b, title={B}} % @misc{c, title={C}}"
+    )
+    assert titles(library.papers) == ["A", "B"]
+
+
+@pytest.mark.parametrize("last", ["title = {The {Kettle},\n}", "title = {K}, file = {C:\\x\\}}"])
+def test_a_last_entry_that_is_broken_but_ended_is_not_cut_off(last):
+    assert not read(BEFORE + "@misc{k,\n" + last).cut_off

@@ -82,6 +82,7 @@ def test_the_default_is_downloaded_once_with_progress(site, mine, data_dir, opti
 def test_mistakes_are_one_sentence(mine, monkeypatch):
     assert "does not exist" in refusal("rank", mine.with_name("none.bib"))
     assert "icml-2026" in refusal("rank", mine, "--catalog", "icml2026")
+    assert "not a valid URL" in refusal("rank", mine, "--catalog", "http://[::1/x.bib")
     monkeypatch.setenv("BIBSCOUT_SCHEDULE", "sometimes")
     assert "BIBSCOUT_SCHEDULE" in refusal("serve")
 

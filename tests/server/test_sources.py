@@ -119,3 +119,21 @@ def test_a_wrong_file_is_not_stored_as_a_source(start, tmp_path):
         service.register_sources(instance, [str(tmp_path / "paper.pdf")])
     with instance.database.read() as db:
         assert not sources.all_sources(db)
+
+
+def test_a_url_that_never_loaded_does_not_keep_the_default_out(site, start):
+    instance = start()
+    service.register_sources(instance, [f"{site.url}/typo.bib"])
+    service.refresh_due_sources(instance)
+    service.register_sources(instance, [])
+    assert service.refresh_due_sources(instance) == ["icml-2026"]
+
+
+def test_a_list_that_never_had_abstracts_can_still_grow(site, start, refresh_later):
+    instance = start()
+    service.register_sources(instance, [])
+    for size in (10, 30):
+        site.list_on_site(invented_papers()[:size])
+        del site.files[ABSTRACTS_PATH]
+        refresh_later(instance)
+        assert len(by_id(instance)) == size

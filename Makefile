@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: run test lint acceptance bench constraints
+.PHONY: run test lint model acceptance bench constraints
 
 run: $(VENV)/installed
 	$(BIN)/bibscout serve $(ARGS)
@@ -17,11 +17,14 @@ lint: $(VENV)/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+model: $(VENV)/installed-dev
+	$(BIN)/python -c 'from recommender.semantic.model import Model; Model(None, offline=False)'
+
 acceptance: $(VENV)/installed-dev
 	@test -d "$$BIBSCOUT_TEST_DATA" || { echo "Set BIBSCOUT_TEST_DATA to the data folder."; exit 1; }
 	$(BIN)/pytest -m acceptance $(ARGS)
 
-bench: $(VENV)/installed-dev
+bench: model
 	$(BIN)/python -m benchmarks $(ARGS)
 
 # Pins the newest versions that fit pyproject.toml. Run it with the oldest supported Python.

@@ -118,7 +118,7 @@ def replay(case: Case, catalog: Sequence[Paper], likes: int, draw: int) -> tuple
 def _feedback(index: Index, cases: list[Case]) -> Iterator[Sequence[object]]:
     def scores(case: Case, likes: int, dismissals: int, draw: int) -> tuple[float, float]:
         liked, rest = replay(case, index.papers, likes, draw)
-        plain = [hit.paper for hit in index.rank(case.library, 80)]
+        plain = [hit.paper for hit in index.rank(case.library, 50 + likes + dismissals)]
         unwanted = [paper for paper in plain[:20] if paper.id not in case.hidden]
         dismissed = random.Random(draw).sample(unwanted, min(dismissals, len(unwanted)))
         # Marked papers leave both lists, so that only their effect on the others is measured.
@@ -126,10 +126,19 @@ def _feedback(index: Index, cases: list[Case]) -> Iterator[Sequence[object]]:
         with_ = [hit.paper.id for hit in index.rank(case.library, liked=liked, dismissed=dismissed)]
         return ndcg_at_50(without, rest.hidden), ndcg_at_50(with_, rest.hidden)
 
-    for likes, dismissals in ((5, 0), (5, 5)):
-        without, with_ = np.mean(
-            [[scores(case, likes, dismissals, draw) for draw in range(_DRAWS)] for case in cases],
-            axis=1,
-        ).T
-        label = f"{likes} likes" + f", {dismissals} dismissals" * bool(dismissals)
+    small = [Case(random.Random(0).sample(case.library, 20), case.hidden) for case in cases]
+    for label, libraries, likes, dismissals in (
+        ("5 likes", cases, 5, 0),
+        ("Half of the hidden papers as likes", cases, None, 0),
+        ("5 likes, libraries cut to 20 entries", small, 5, 0),
+        ("5 of the top 20 that were not hidden, dismissed", cases, 0, 5),
+    ):
+        by_library = [
+            [
+                scores(case, len(case.hidden) // 2 if likes is None else likes, dismissals, draw)
+                for draw in range(_DRAWS)
+            ]
+            for case in libraries
+        ]
+        without, with_ = np.mean(by_library, axis=1).T
         yield label, f"{without.mean():.3f}", f"{with_.mean():.3f}", gain(with_, without)

@@ -22,7 +22,7 @@ _GRIDS: dict[str, dict[str, Sequence[float]]] = {
         "author_boost": (1.5, 2, 3),
     },
     "Semantic": {"semantic_weight": (2, 4, 8), "semantic_author_boost": (0.7, 1, 1.4)},
-    "Five likes": {"like_boost": (0.1, 0.25, 0.5, 1)},
+    "Five likes": {"like_weight": (1, 2, 4)},
 }
 
 

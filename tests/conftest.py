@@ -41,6 +41,19 @@ def icml_index(icml_papers):
     return Index.build(icml_papers)
 
 
+@pytest.fixture(scope="session")
+def model_folder():
+    """The real model, from the hub's cache on this machine."""
+    from huggingface_hub import try_to_load_from_cache
+
+    from recommender.semantic.model import REPOSITORY
+
+    tokenizer = try_to_load_from_cache(REPOSITORY, "tokenizer.json")
+    if not isinstance(tokenizer, str):
+        lacking(f"{REPOSITORY} is not downloaded; `make model` does that")
+    return Path(tokenizer).parent
+
+
 @pytest.fixture
 def site(monkeypatch):
     """Stands in for both the conference site and PMLR."""

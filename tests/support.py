@@ -14,7 +14,7 @@ import pytest
 
 from recommender import Author, Hit, Paper, Reasons
 from recommender.reading.library import File, parse_library
-from seeds.sample import sample_papers
+from seeds.sample import sample_library, sample_papers
 
 LIST_PATH = "/static/virtual/data/icml-2026-orals-posters.json"
 ABSTRACTS_PATH = "/static/virtual/data/icml-2026-abstracts.json"
@@ -26,7 +26,12 @@ LIBRARY = b"""
 @article{mine2, title = {Reinforcement Learning with Language Models and Diffusion Policies}}
 @article{mine3, title = {Training Graph Neural Networks on Data under Distribution Shift}}
 """
-OTHER_LIBRARY = b"@article{other, title = {Survival Analysis with Censoring}}"
+# Enough interests for several editions of the sixty invented papers.
+WIDE_LIBRARY = "".join(
+    f"@misc{{wide{number}, title = {{{one.own_title}}}}}\n"
+    for number, one in enumerate(sample_library().papers)
+).encode()
+OTHER_LIBRARY = b"@article{other, title = {Survival Analysis with Censoring and Competing Risks}}"
 
 
 def lacking(reason):

@@ -10,4 +10,4 @@ class Constants:
     author_boost: float = 2.0
     semantic_weight: float = 4.0
     semantic_author_boost: float = 1.0
-    like_boost: float = 0.5
+    like_weight: float = 2.0

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from recommender.hit import Hit
-from recommender.ranking.arrays import Integers, best_first
+from recommender.ranking.arrays import best_first
 from recommender.ranking.fit import FAIR, strength_of
 from recommender.ranking.interests import Interest
 from recommender.ranking.reasons import reasons_for
 from recommender.ranking.scoring import Scored
-from recommender.ranking.sharing import share_out, shares_of
+from recommender.ranking.sharing import with_shares
 
 LITTLE_FITS = (
     "Little here fits your library: even the best matches are mostly weak. "
@@ -25,7 +25,7 @@ class Ranking:
         self._scored = scored
         self.owned = len(owned)
         order = best_first(scored.scores)
-        self._order = _with_shares(order[~np.isin(order, list(owned | marked))], scored)
+        self._order = with_shares(order[~np.isin(order, list(owned | marked))], scored)
         # A paper that was brought forward takes the score of its place, so scores never rise.
         self._scores = np.maximum.accumulate(scored.scores[self._order][::-1])[::-1]
         self._fits = scored.fit_values[self._order] >= FAIR
@@ -71,15 +71,3 @@ class Ranking:
             )
             for place, row, reasons in zip(places, rows, reasons_for(rows, scored), strict=True)
         ]
-
-
-def _with_shares(order: Integers, scored: Scored) -> Integers:
-    if len(scored.interests) < 2:
-        return order
-    sizes = np.array([one.size for one in scored.interests])
-    shares = shares_of(scored.scores, scored.fit.cosines, sizes)
-    fitting = order[scored.fit_values[order] >= FAIR]
-    merit = scored.scores[fitting] * scored.fit.cosines[fitting].max(axis=1)
-    fitting = fitting[best_first(merit)]
-    nearest = scored.fit.nearest[fitting]
-    return share_out(order, [fitting[nearest == one] for one in range(len(shares))], shares)

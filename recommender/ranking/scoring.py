@@ -6,10 +6,10 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from recommender.paper import Paper
-from recommender.ranking.arrays import Floats, Integers, above_lowest, best_first
+from recommender.ranking.arrays import Floats, Integers, above_lowest
 from recommender.ranking.authors import AuthorScorer, SharedAuthors
 from recommender.ranking.constants import Constants
-from recommender.ranking.feedback import closeness
+from recommender.ranking.feedback import left_after_dismissals, neighbours_of_likes
 from recommender.ranking.fit import FAIR, STRONG, Fit
 from recommender.ranking.interests import Interest, choose_interest
 from recommender.ranking.taste import Taste
@@ -19,6 +19,7 @@ from recommender.semantic.scorer import SemanticScorer
 
 _SMALLEST_GROUP = 3
 _MOST_GROUPS = 24  # that results are labelled with; any group can be ranked alone
+_NEAR_A_LIKE = (FAIR + STRONG) / 2
 _NOBODY = Interest("", "topic", (), ())
 _DEFAULTS = Constants()
 
@@ -31,7 +32,7 @@ class Query:
     semantic: SemanticScorer | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Scored:
     """Every paper's score and fit, and what it takes to explain them."""
 
@@ -46,6 +47,14 @@ class Scored:
     authors: SharedAuthors
     examples: list[Paper]  # the entries that set the taste, and the liked papers
     example_vectors: csr_array
+    author_factors: Floats
+    near_likes: list[Integers]
+
+    def scores_for(self, interest: Interest) -> Floats:
+        """By words and authors, as if the interest were the whole library."""
+        text = self.scorers.text
+        profile = text.profile(self.taste.vectors, self.taste.weights_of(interest))
+        return text.scores(profile) * self.author_factors
 
 
 class Scorers:
@@ -60,7 +69,7 @@ class Scorers:
         self.vocabulary = vocabulary
         self.matrix = matrix
         self._constants = constants
-        self._text = TextScorer(matrix, vocabulary.idf, constants)
+        self.text = TextScorer(matrix, vocabulary.idf, constants)
         self._authors = AuthorScorer(papers)
 
     def score(self, taste: Taste, query: Query) -> Scored:
@@ -74,10 +83,12 @@ class Scorers:
         liked = self._vectors(query.liked)
         examples = [*entries, *query.liked]
         vectors = _stacked(taste.vectors[rows], liked)
-        example_weights = np.concatenate([weights, np.ones(len(query.liked))])
+        example_weights = np.concatenate(
+            [weights, np.full(len(query.liked), self._constants.like_weight)]
+        )
 
-        profile = self._text.profile(vectors, example_weights)
-        relevance = self._text.scores(profile)
+        profile = self.text.profile(vectors, example_weights)
+        relevance = self.text.scores(profile)
         boost = self._constants.author_boost
         if query.semantic and entries:
             meaning = above_lowest(query.semantic.scores(entries, weights))
@@ -86,39 +97,35 @@ class Scorers:
             )
             boost = self._constants.semantic_author_boost
         authors = self._authors.compare(examples, example_weights)
-        scores = relevance * (1 + boost * authors.evidence * fit.on_topic)
-        scores, fit_values = self._with_feedback(scores, fit.values, liked, query.dismissed)
+        author_factors = 1 + boost * authors.evidence * fit.on_topic
+        scores = relevance * author_factors
+        scores /= scores.max() or 1
+
+        near_likes = neighbours_of_likes(self.matrix, liked) if query.liked else []
+        fit_values = fit.values.copy()
+        for near in near_likes:  # these are fair matches, whatever the library says
+            fit_values[near] = np.maximum(fit_values[near], _NEAR_A_LIKE)
+        if query.dismissed:
+            kept = left_after_dismissals(self.matrix, self._vectors(query.dismissed))
+            scores, fit_values = scores * kept, fit_values * kept
         return Scored(
-            self,
-            taste,
-            chosen,
-            interests,
-            scores,
-            fit,
-            fit_values,
-            profile,
-            authors,
-            examples,
-            vectors,
+            scorers=self,
+            taste=taste,
+            chosen=chosen,
+            interests=interests,
+            scores=scores,
+            fit=fit,
+            fit_values=fit_values,
+            profile=profile,
+            authors=authors,
+            examples=examples,
+            example_vectors=vectors,
+            author_factors=author_factors,
+            near_likes=near_likes,
         )
 
     def _vectors(self, papers: tuple[Paper, ...]) -> csr_array:
         return self.vocabulary.describe(papers).whole[:, : len(self.vocabulary)]
-
-    def _with_feedback(
-        self, scores: Floats, fit: Floats, liked: csr_array, dismissed: tuple[Paper, ...]
-    ) -> tuple[Floats, Floats]:
-        """Scores are relative to the best, so that a like moves a list whatever its scale."""
-        leading = scores[best_first(scores)[:20]].mean()
-        scores = scores / (leading or 1)
-        if liked.shape[0]:
-            near = np.tanh(closeness(self.matrix, liked))
-            scores = scores + self._constants.like_boost * near
-            fit = np.maximum(fit, np.where(near > 0.25, FAIR + (STRONG - FAIR) * near, 0))
-        if dismissed:
-            kept = 1 / (1 + closeness(self.matrix, self._vectors(dismissed)))
-            scores, fit = scores * kept, fit * kept
-        return scores, fit
 
 
 def _labelling_interests(interests: list[Interest]) -> list[Interest]:

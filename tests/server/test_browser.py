@@ -39,12 +39,13 @@ def test_a_real_library_goes_through_list_feed_and_export(real_data, site, serve
     expect(page.locator(".paper").first).to_contain_text("Because you have")
 
     feed = feedparser.parse(httpx.get(page.get_by_label("RSS address").input_value()).content)
-    assert [entry.title for entry in feed.entries] == first_page[:20]
+    fitting = page.locator(".paper:not(:has(.weak)) h2").all_inner_texts()
+    assert [entry.title for entry in feed.entries] == fitting[:20]
 
     with page.expect_download() as download:
         page.get_by_role("button", name="Export").click()
     exported = titles(read_library(download.value.path()).papers)
-    page.get_by_role("link", name="Next").click()
+    page.get_by_role("link", name="Next →").click()
     expect(page.locator(".pager")).to_contain_text("Page 2 of")
     assert exported == first_page + shown_titles(page)
     assert not complaints

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from recommender import read_library
-from tests.support import LIBRARY, bibscout, invented_papers, titles
+from tests.support import LIBRARY, WIDE_LIBRARY, bibscout, invented_papers, titles
 
 
 @pytest.fixture
@@ -46,6 +46,23 @@ def test_json_has_the_documented_shape_and_is_the_same_each_time(mine):
     assert {"score", "title", "authors", "abstract", "url"} <= hits[0].keys()
     assert {"phrases", "similar_to", "authors"} <= hits[0]["reasons"].keys()
     assert ranked(mine, "--catalog", "sample", "--top", 3) == hits
+
+
+def test_interests_are_listed_and_one_can_be_ranked_alone(mine):
+    mine.write_bytes(WIDE_LIBRARY)
+    listed = json.loads(
+        bibscout("interests", mine, "--catalog", "sample", "--format", "json").stdout
+    )
+    name = next(one["name"] for one in listed if "graph" in one["name"])
+    hits = ranked(mine, "--catalog", "sample", "--interest", "GRAPH", "--top", 3)
+    assert {hit["interest"] for hit in hits} == {name}
+    assert name in refusal("rank", mine, "--catalog", "sample", "--interest", "tea")
+
+
+def test_a_changed_source_is_not_served_from_the_cache(mine, tmp_path):
+    for title in ("One", "Two"):
+        (tmp_path / "source.bib").write_text(f"@misc{{a, title = {{{title}}}}}")
+        assert ranked(mine, "--catalog", tmp_path / "source.bib")[0]["title"] == title
 
 
 def test_the_table_shows_brackets_as_text(mine):

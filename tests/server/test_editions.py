@@ -9,7 +9,7 @@ from server.services import editions as service
 from server.services.libraries import import_library, overview, replace_library
 from server.services.sources import refresh_due_sources, register_sources
 from server.store import editions
-from tests.support import LIBRARY, OTHER_LIBRARY, bibscout, invented_papers
+from tests.support import OTHER_LIBRARY, WIDE_LIBRARY, bibscout, invented_papers
 
 
 @pytest.fixture
@@ -20,7 +20,7 @@ def travel(monkeypatch):
     return travel
 
 
-def subscribe(instance, data=LIBRARY):
+def subscribe(instance, data=WIDE_LIBRARY):
     library, _ = import_library(instance, [File("mine.bib", data)])
     list_id = overview(instance, library.id).main_list.id
 
@@ -36,7 +36,10 @@ def test_an_edition_comes_when_due_with_the_next_best_papers(instance, travel):
     assert service.publish_due_editions(instance) == 0
     travel(1)
     assert service.publish_due_editions(instance) == 1
-    assert [item.content.rank for item in feed()] == [*range(21, 26), *range(1, 21)]
+    ranks = [item.content.rank for item in feed()]
+    assert len(ranks) == 25
+    assert ranks[5:] + ranks[:5] == sorted(ranks)
+    assert "weak" not in {item.content.strength for item in feed()}
 
 
 def test_missed_slots_collapse_into_one(instance, start, travel):
@@ -66,7 +69,7 @@ def test_a_dry_feed_says_so_once_and_resumes(instance, travel):
         service.publish_due_editions(instance)
     assert [item.content for item in feed()].count(RAN_DRY) == 1
     assert feed()[0].content == RAN_DRY
-    replace_library(instance, library.id, [File("more.bib", LIBRARY)])
+    replace_library(instance, library.id, [File("more.bib", WIDE_LIBRARY)])
     travel(5)
     assert service.publish_due_editions(instance) == 1
 

@@ -13,6 +13,7 @@ import httpx
 from tests.support import (
     LIBRARY,
     OTHER_LIBRARY,
+    WIDE_LIBRARY,
     bibscout,
     eventually,
     invented_papers,
@@ -30,7 +31,7 @@ def test_two_real_schedulers_add_editions_with_no_repeats(instance, serve, monke
     monkeypatch.setenv("BIBSCOUT_SCHEDULE", "every 4s")
     monkeypatch.setenv("BIBSCOUT_EDITION_SIZE", "3")
     serve()
-    rss = serve().upload(LIBRARY)["links"]["rss"]
+    rss = serve().upload(WIDE_LIBRARY)["links"]["rss"]
     first = entries(rss)
     assert len(first) == 20
     later = eventually(lambda: len(found := entries(rss)) > 20 and found)
@@ -41,7 +42,7 @@ def test_two_real_schedulers_add_editions_with_no_repeats(instance, serve, monke
 
 def test_newsboat_reads_both_feeds(instance, serve, tmp_path):
     newsboat = program("newsboat")
-    links = serve().upload(LIBRARY)["links"]
+    links = serve().upload(WIDE_LIBRARY)["links"]
     (tmp_path / "urls").write_text(f"{links['rss']}\n{links['atom']}\n")
     subprocess.run(
         [newsboat, "-u", "urls", "-c", "cache.db", "-C", "/dev/null", "-x", "reload"],

@@ -6,7 +6,7 @@ import pytest
 
 from server.services.sources import register_sources
 from server.web.app import create_app
-from tests.support import LIBRARY, OTHER_LIBRARY, read, titles
+from tests.support import LIBRARY, OTHER_LIBRARY, WIDE_LIBRARY, read, titles
 
 
 def form(*files):
@@ -24,8 +24,8 @@ def stored_bytes(data_dir):
 
 
 def test_an_upload_gives_a_report_and_links_that_agree(client):
-    links, auth = upload(client, LIBRARY, OTHER_LIBRARY)
-    assert client.get(links["library"], headers=auth).json["report"]["entries"] == 4
+    links, auth = upload(client, WIDE_LIBRARY, OTHER_LIBRARY)
+    assert client.get(links["library"], headers=auth).json["report"]["entries"] == 22
     first = client.get(links["recommendations"], headers=auth).json
     second = client.get(first["next"], headers=auth).json
     ranked = [item["title"] for item in first["items"] + second["items"]]
@@ -33,7 +33,8 @@ def test_an_upload_gives_a_report_and_links_that_agree(client):
     assert titles(read(client.get(links["bibtex"], headers=auth).data).papers) == ranked
     for name in ("rss", "atom"):
         feed = feedparser.parse(client.get(links[name]).data)
-        assert [entry.title for entry in feed.entries] == ranked[:20]
+        fitting = [item["title"] for item in first["items"] if item["strength"] != "weak"]
+        assert [entry.title for entry in feed.entries] == fitting[:20]
 
 
 def test_an_export_can_be_longer_or_in_another_format(client):
@@ -176,6 +177,29 @@ def test_markup_from_a_source_or_a_library_stays_text(start, tmp_path):
     assert "&lt;marquee&gt;" in page.text
     assert not re.search("<script>|<img src=x|<iframe|<marquee|javascript:", page.text)
     assert "default-src 'none'" in page.headers["Content-Security-Policy"]
+
+
+def test_an_interest_can_be_ranked_and_exported_alone(client):
+    links, auth = upload(client, WIDE_LIBRARY)
+    interests = client.get(links["library"] + "/interests", headers=auth).json["items"]
+    query = {"interest": next(one["name"] for one in interests if "graph" in one["name"])}
+    best = client.get(links["recommendations"], query_string=query, headers=auth).json["items"][0]
+    assert "graph" in best["abstract"]
+    assert best["interest"] == query["interest"]
+    exported = client.get(links["bibtex"], query_string=query, headers=auth).data
+    assert read(exported).papers[0].title == best["title"]
+    page = client.get(links["page"]).location
+    assert f"Papers for “{query['interest']}”" in client.get(page, query_string=query).text
+    assert client.get(page, query_string={"interest": "gone"}).location == page
+    assert client.get(links["bibtex"] + "?interest=gone", headers=auth).status_code == 404
+
+
+def test_a_library_that_little_fits_is_told_so_and_gets_no_weak_match(client):
+    links, auth = upload(client, b"@misc{a, title = {Rates of Type Ia Supernovae in Galaxies}}")
+    assert client.get(links["recommendations"], headers=auth).json["little_fits"]
+    assert "Little here fits" in client.get(links["page"], follow_redirects=True).text
+    [notice] = feedparser.parse(client.get(links["rss"]).data).entries
+    assert "no more papers that fit" in notice.title
 
 
 def test_the_openapi_document_lists_the_api(client):

@@ -37,7 +37,8 @@ class Fit:
         above_average = cosines - _AVERAGE_DISCOUNT * cosines.mean(axis=0)
         nearest = above_average.argmax(axis=1)
         terms = np.diff(matrix.indptr)
-        by_term = matrix.data * stretched[matrix.indices, np.repeat(nearest, terms)]
+        in_nearest = matrix.indices + np.repeat(nearest * len(stretched), terms)
+        by_term = matrix.data * stretched.ravel(order="F").take(in_nearest)
         best_term = np.zeros(len(terms))
         best_term[terms > 0] = np.maximum.reduceat(by_term, matrix.indptr[:-1][terms > 0])
         return cls(cosines, nearest, above_average.max(axis=1) - _BEST_TERM_DISCOUNT * best_term)

@@ -1,6 +1,5 @@
 """Readable phrases for a group of a library's entries."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -29,15 +28,16 @@ class Namer:
     def phrases(self, rows: Integers) -> tuple[str, ...]:
         """From the terms that weigh most in these entries and are rare in the others."""
         members = self._vectors[rows]
-        inside = rows_per_column(members)
-        columns = np.flatnonzero(inside)
-        merit = members.sum(axis=0)[columns] * np.sqrt(
-            inside[columns] / (self._in_library[columns] + 2)
+        columns, places, inside = np.unique(
+            members.indices, return_inverse=True, return_counts=True
         )
+        merit = np.bincount(places, members.data, len(columns)).astype(float)
+        merit *= np.sqrt(inside / (self._in_library[columns] + 2))
         merit *= 1 + _PAIR_PREFERENCE * self._description.is_pair(columns)
-        best = columns[best_first(merit)[:_TERMS_TRIED]].tolist()
-        column_of = {self._description.term(column): column for column in best}
-        uses = {term: int(inside[column]) for term, column in column_of.items()}
+        best = best_first(merit)[:_TERMS_TRIED]
+        terms = list(map(self._description.term, columns[best].tolist()))
+        place_of = dict(zip(terms, best.tolist(), strict=True))
+        uses = dict(zip(terms, inside[best].tolist(), strict=True))
         row_of_value = np.repeat(rows, np.diff(members.indptr))
 
         phrases: list[str] = []
@@ -45,19 +45,24 @@ class Namer:
         for term in uses:
             if not used.isdisjoint(term):
                 continue
-            users = row_of_value[members.indices == column_of[term]][:_ENTRIES_TRIED]
+            users = row_of_value[places == place_of[term]][:_ENTRIES_TRIED]
             whole = _completed(term, uses)
-            found = (phrase_for(self._entries[row], one) for one in (whole, term) for row in users)
-            phrases.append(min(filter(None, found), key=_awkwardness, default=" ".join(term)))
+            phrases.append(
+                self._spelled(whole, users) or self._spelled(term, users) or " ".join(term)
+            )
             used.update(whole)
             if len(phrases) == _PHRASES:
                 break
         return tuple(phrases)
 
-
-def _awkwardness(phrase: str) -> tuple[int, int]:
-    """The whole phrase is best, and then the spelling with the fewest capitals."""
-    return -len(re.findall(r"\w+", phrase)), sum(map(str.isupper, phrase))
+    def _spelled(self, term: Term, rows: Integers) -> str:
+        """As these entries spell it with the fewest capitals."""
+        spellings = []
+        for phrase in filter(None, (phrase_for(self._entries[row], term) for row in rows)):
+            if phrase.islower():
+                return phrase
+            spellings.append(phrase)
+        return min(spellings, key=lambda phrase: sum(map(str.isupper, phrase)), default="")
 
 
 def _completed(term: Term, uses: dict[Term, int]) -> Term:

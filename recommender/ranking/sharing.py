@@ -1,7 +1,8 @@
 """Giving minor interests, and likes far from the library, their share of the list."""
 
+import math
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import islice, zip_longest
 
 import numpy as np
 
@@ -29,7 +30,7 @@ class _Claim:
     def next_due(self, placed: dict[int, None]) -> float:
         served = sum(row in placed for row in self.rows)
         owed = served < len(self.rows)
-        return self.free_places + (served + 1) * self.places_between if owed else float("inf")
+        return self.free_places + (served + 1) * self.places_between if owed else math.inf
 
 
 def with_shares(order: Integers, scored: Scored) -> Integers:
@@ -40,10 +41,13 @@ def with_shares(order: Integers, scored: Scored) -> Integers:
     placed: dict[int, None] = {}
     while claims and len(placed) < len(order):
         due, claim = min(((one.next_due(placed), one) for one in claims), key=lambda pair: pair[0])
-        if due == float("inf"):
+        if due == math.inf:
             break
-        source = claim.rows if due <= len(placed) + 1 else by_score
-        placed[next(row for row in source if row not in placed)] = None
+        if due <= len(placed) + 1:
+            placed[next(row for row in claim.rows if row not in placed)] = None
+        else:
+            unplaced = (row for row in by_score if row not in placed)
+            placed.update(dict.fromkeys(islice(unplaced, math.ceil(due) - len(placed) - 1)))
     head = np.array(list(placed), dtype=order.dtype)
     return np.concatenate([head, order[~np.isin(order, head)]])
 

@@ -23,6 +23,8 @@ _TITLE_COUNTS = 2
 _SMALL_CATALOG = 200  # below this, too few pairs repeat to prune by, and any word can be common
 _COMMON_SHARE = 0.5
 _BATCH = 4096  # papers tokenised at once; their tokens are the peak of memory
+_USUAL_WORDS = 8000
+_FEW_PAPERS = 20
 _NO_WORD = -1
 _PAIR_BASE = 1 << 24  # a pair's code is first word × this + second word
 
@@ -46,6 +48,7 @@ class _Words(dict[str, int]):
     """Tokens to the numbers of their words. A new word is numbered after those already known."""
 
     def __init__(self, known: dict[str, int], ignored: frozenset[str]) -> None:
+        super().__init__()
         self._known = known
         self._ignored = ignored
         self.added: dict[str, int] = {}
@@ -148,9 +151,19 @@ class Vocabulary:
     def _columns(self) -> dict[str, int]:
         return {word: column for column, word in enumerate(self.words)}
 
+    @cached_property
+    def _usual_tokens(self) -> dict[str, int]:
+        """The common words and their plurals, so that each library need not look them up."""
+        common = np.argsort(self.idf[: len(self.words)], kind="stable")[:_USUAL_WORDS].tolist()
+        numbering = _Words(self._columns, self.ignored)
+        tokens = (self.words[column] + ending for column in common for ending in ("", "s"))
+        return {token: numbering[token] for token in tokens if numbering[token] < len(self.words)}
+
     def describe(self, papers: Sequence[Paper]) -> "Description":
         """Other papers, such as a library's, weighted as the catalogue is."""
         numbering = _Words(self._columns, self.ignored)
+        if len(papers) > _FEW_PAPERS:
+            numbering.update(self._usual_tokens)
         batches = numbering.occurrences(papers)
         own_words = list(numbering.added)
         own_pairs = _pairs_in(batches, at_least=2)

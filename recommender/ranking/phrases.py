@@ -1,7 +1,7 @@
 """Terms as readable phrases, in the words of a text that has them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from recommender.paper import Paper
 from recommender.ranking.tokens import singular
@@ -23,10 +23,11 @@ def phrases_in(paper: Paper, terms: Iterable[tuple[str, ...]], most: int) -> tup
     spans: list[Span] = []
     used: set[str] = set()
     for term in terms:
-        span = None if used.issuperset(term) else _find(folded, term)
-        if span is None:
+        found = [] if used.issuperset(term) else list(_find(folded, term))
+        if not found:
             continue
-        if not _extend(spans, span, folded):
+        span = found[0]
+        if not any(_extend(spans, one, folded) for one in found):
             if len(spans) == most:
                 break
             # A pair says more than one of its words does alone.
@@ -41,7 +42,7 @@ def phrases_in(paper: Paper, terms: Iterable[tuple[str, ...]], most: int) -> tup
 
 def phrase_for(paper: Paper, term: tuple[str, ...]) -> str | None:
     text = _text_of(paper)
-    span = _find(_folded_in_place(text), term)
+    span = next(_find(_folded_in_place(text), term), None)
     return _in_running_case(text, span) if span else None
 
 
@@ -67,7 +68,7 @@ def _extend(spans: list[Span], span: Span, folded: str) -> bool:
     return False
 
 
-def _find(folded: str, term: tuple[str, ...]) -> Span | None:
+def _find(folded: str, term: tuple[str, ...]) -> Iterator[Span]:
     stem = term[0].removesuffix("y") or term[0]  # "policies" does not start with "policy"
     start = -1
     while (start := folded.find(stem, start + 1)) >= 0:
@@ -81,8 +82,7 @@ def _find(folded: str, term: tuple[str, ...]) -> Span | None:
                 break
             end = following.end()
         else:
-            return start, end
-    return None
+            yield start, end
 
 
 def _in_running_case(text: str, span: Span) -> str:

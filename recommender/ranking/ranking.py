@@ -14,7 +14,7 @@ from recommender.ranking.sharing import with_shares
 
 LITTLE_FITS = (
     "Little here fits your library: even the best matches are mostly weak. "
-    "Try a catalogue from your own field, with --catalog."
+    "A catalogue from your own field would serve you better."
 )
 
 _FIRST_SCREEN = 20

@@ -26,6 +26,11 @@ def test_titles_alone_find_their_topic_and_say_why(index):
         assert all(phrase.lower() in text for phrase in hit.reasons.phrases)
 
 
+def test_overlapping_pairs_are_shown_as_one_phrase(index):
+    [hit] = index.rank([paper("Long-Context Language Models")], top=1)
+    assert hit.reasons.phrases == ("long-context language models",)
+
+
 def test_everything_can_be_ranked_best_first(index):
     hits = index.rank(LIBRARY, top=None)
     assert [hit.rank for hit in hits] == list(range(1, 61))

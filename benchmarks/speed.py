@@ -15,6 +15,7 @@ from benchmarks import peers
 from benchmarks.interests import icml_index
 from benchmarks.measuring import median_seconds, print_table
 from recommender import read_library
+from recommender.identity import name_words, title_cores
 from recommender.ranking.arrays import best_first
 from server.services.instance import Instance
 from server.services.sources import register_sources
@@ -60,7 +61,13 @@ def _against_baselines(data: Path, folder: Path) -> Iterator[tuple[str, ...]]:
     path = data / "exports/language-models.bib"
     index, library = icml_index(data), read_library(path).papers
     svm = peers.svm(index.papers, names=True)
-    times = median_seconds(lambda: best_first(svm(library)), lambda: index.rank(library), rounds=21)
+
+    def rank_afresh() -> None:
+        for memo in (name_words, title_cores):  # or every round but the first is spared
+            memo.cache_clear()
+        index.rank(library)
+
+    times = median_seconds(lambda: best_first(svm(library)), rank_afresh, rounds=21)
     yield row("Ranking with a loaded index, with reasons", times, "1")
 
     abstracts, listing = sorted((data / "icml-site").rglob("*.json"))

@@ -10,16 +10,22 @@ from recommender.paper import Author, Paper
 from recommender.text.cleaning import fold
 
 _WORD = re.compile(r"[^\W_]+")
+_ASCII_WORDS = bytes(
+    ord(chr(code).lower()) if chr(code).isalnum() else 32 for code in range(128)
+).ljust(256)
 # "C" and "C++" are different subjects; other punctuation is a matter of style.
 _NOT_IN_KEY = re.compile(r"[^\w+#]+|_")
 _COMPARED_PER_KEY = 20  # a title shared by thousands of entries must not cost their square
 _GENERIC_TITLE_WORDS = 2
 _DISTINCT_TITLE_WORDS = 3
 _ABSTRACT_WORDS = 30
+_UNMISTAKABLE_WORDS = 60
+_TYPO, _TYPO_BY_SAME_AUTHORS = 0.95, 0.88
 # Shares of words in common. Unrelated abstracts on one topic share up to about a quarter.
+_COPIED_ABSTRACT = 0.8
 _REVISED_ABSTRACT = 0.6
 _REWRITTEN_ABSTRACT = 0.25
-_GRAMMAR = {"a", "an", "the", "of", "for", "in", "on", "to", "and", "via", "with", "using", "by"}
+_GRAMMAR = frozenset("a an the of for in on to and via with using by towards toward".split())
 _NUMBERING = re.compile(r"v?\d+|[ivx]{1,4}|part")
 
 
@@ -36,6 +42,8 @@ def lookup_keys(paper: Paper) -> list[str]:
 
 
 def words(text: str) -> list[str]:
+    if text.isascii():  # several times faster
+        return text.encode().translate(_ASCII_WORDS).decode().split()
     return _WORD.findall(fold(text))
 
 
@@ -47,7 +55,7 @@ def overlap(first: Iterable[str], second: Iterable[str]) -> float:
 
 def authors_agree(first: Paper, second: Paper) -> bool:
     """False only if both name authors and have none in common."""
-    return not (first.authors and second.authors) or _shared(first.authors, second.authors) > 0
+    return not _both_signed(first, second) or _shared(first.authors, second.authors) > 0
 
 
 def _same_team(first: Paper, second: Paper) -> bool:
@@ -57,8 +65,13 @@ def _same_team(first: Paper, second: Paper) -> bool:
 
 
 def _same_lead(first: Paper, second: Paper) -> bool:
-    return (
-        not (first.authors and second.authors) or _shared(first.authors[:1], second.authors[:1]) > 0
+    return not _both_signed(first, second) or _shared(first.authors[:1], second.authors[:1]) > 0
+
+
+def _both_signed(first: Paper, second: Paper) -> bool:
+    """Submissions under review are saved with "Anonymous" for an author."""
+    return all(
+        one.authors and "anonym" not in one.authors[0].name.lower() for one in (first, second)
     )
 
 
@@ -120,13 +133,13 @@ class WorkFinder:
 
 def nearly_same(first: Paper, second: Paper) -> bool:
     """Whether two records are versions of one work, such as a preprint and its publication."""
-    if not authors_agree(first, second):
-        return False
     abstracts = words(first.abstract), words(second.abstract)
     if min(map(len, abstracts)) >= _ABSTRACT_WORDS:
         shared = overlap(*abstracts)
+        if shared >= _COPIED_ABSTRACT and len(set(abstracts[0])) >= _UNMISTAKABLE_WORDS:
+            return True
         if shared >= _REVISED_ABSTRACT or shared < _REWRITTEN_ABSTRACT:
-            return shared >= _REVISED_ABSTRACT
+            return shared >= _REVISED_ABSTRACT and authors_agree(first, second)
     return nearly_same_title(first, second)
 
 
@@ -135,29 +148,39 @@ def nearly_same_title(first: Paper, second: Paper) -> bool:
 
     One changed word makes another paper: "... for Images" and "... for Graphs", "Part II".
     """
-    shorter, longer = sorted((first.own_title, second.own_title), key=len)
-    few, many = _content_words(shorter), _content_words(longer)
-    if len(few) < _DISTINCT_TITLE_WORDS:
+    one, other = title_cores(first.own_title), title_cores(second.own_title)
+    if not one or not other:
         return False
-    if len(few) == len(many):
-        return all(map(_same_word, few, many))
-    if ":" not in longer:
-        return False
+    signed = _both_signed(first, second)
+    if len(one[0]) == len(other[0]):
+        least = _TYPO_BY_SAME_AUTHORS if signed else _TYPO
+        if all(_same_word(*pair, least) for pair in zip(one[0], other[0], strict=True)):
+            return authors_agree(first, second)
     # "LoRA 2: Low-Rank Adaptation" is a sequel, and by other authors it is another paper anyway.
-    halves = [_content_words(half) for half in longer.split(":", 1)]
-    numbered = any(_NUMBERING.fullmatch(word) for word in set(many) - set(few))
-    return few in halves and not numbered and bool(first.authors and second.authors)
+    return (
+        signed
+        and not set(one).isdisjoint(other)
+        and (one[0] in other or other[0] in one or one[-1] == other[-1])
+        and not any(map(_NUMBERING.fullmatch, set(one[0]) ^ set(other[0])))
+        and _same_team(first, second)
+    )
 
 
 @lru_cache(maxsize=4096)
-def _content_words(title: str) -> tuple[str, ...]:
-    return tuple(word.removesuffix("s") for word in words(title) if word not in _GRAMMAR)
+def title_cores(title: str) -> tuple[tuple[str, ...], ...]:
+    """The words that matter in a title, then in each side of its colon; if they are enough."""
+    halves = [
+        tuple(word.rstrip("s") for word in words(half) if word not in _GRAMMAR)
+        for half in title.lower().replace("z", "s").split(":", 1)
+    ]
+    cores = [halves[0] + halves[1], *halves] if len(halves) == 2 else halves
+    return tuple(core for core in cores if len(core) >= _DISTINCT_TITLE_WORDS)
 
 
-def _same_word(one: str, other: str) -> bool:
-    """Allows for a typo or British spelling, but not a prefix: supervised, unsupervised."""
+def _same_word(one: str, other: str, least: float) -> bool:
+    """Allows for a typo, but not for a prefix: supervised, unsupervised."""
     return one == other or (
         one[:2] == other[:2]
         and (one + other).isalpha()
-        and SequenceMatcher(None, one, other).ratio() >= 0.88
+        and SequenceMatcher(None, one, other).ratio() >= least
     )

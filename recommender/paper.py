@@ -1,6 +1,7 @@
 """The record that every reader makes and every writer takes."""
 
 from dataclasses import dataclass, fields, replace
+from itertools import starmap
 from typing import Any, Literal, Self
 
 Kind = Literal["conference", "article", "book", "chapter", "proceedings", "other"]
@@ -86,7 +87,7 @@ class Paper:
         values = dict(record)
         for name, value in record.items():
             if name in _PEOPLE:
-                values[name] = tuple(Author(*parts) for parts in value)
+                values[name] = tuple(starmap(Author, value))
             elif isinstance(value, list):
                 values[name] = tuple(value)
         return cls(**values)

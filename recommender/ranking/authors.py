@@ -3,12 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from recommender.identity import name_words
+from recommender.identity import words
 from recommender.paper import Author, Paper
 from recommender.ranking.arrays import Floats, rows_per_column
 
@@ -26,15 +25,19 @@ _SMALL_CATALOG_NAMES = 2000  # in fewer names, every one would look common
 
 
 def _name(author: Author) -> Name | None:
-    return _reduced(author.given, author.family)
-
-
-@lru_cache(maxsize=100_000)
-def _reduced(given_names: str, family_name: str) -> Name | None:
-    given, family = name_words(given_names), name_words(family_name)
+    given_names, family_name = author.given, author.family.lower()
+    whole = given_names + family_name
+    if (
+        len(given_names) > 2
+        and whole.isascii()
+        and whole.isalpha()
+        and family_name not in _SUFFIXES
+    ):
+        return (given_names.lower(), family_name) if family_name else None  # most names: faster
+    given, family = words(given_names), words(family_name)
     if family and family[-1] in _SUFFIXES:  # taken for the family name by some sources
-        *given_, last = given + family[:-1] or ("",)
-        given, family = tuple(given_), (last,)
+        rest = given + family[:-1]
+        given, family = rest[:-1], rest[-1:]
     if not given or not family:
         return None
     run_of_initials = len(given[0]) == 2 and given_names[:2].isupper()
@@ -49,6 +52,7 @@ def _names(paper: Paper) -> list[Name]:
 class SharedAuthors:
     evidence: Floats  # for each paper, from 0 towards 1
     entries_by_name: dict[Name, set[int]]  # full names only
+    middle_initials: dict[Name, set[str]]
     scorer: "AuthorScorer"
 
     def credible(self, paper: Paper) -> tuple[str, ...]:
@@ -59,7 +63,9 @@ class SharedAuthors:
         shared = {
             author.name: (name, self.entries_by_name[name])
             for author in paper.authors
-            if (name := _name(author)) and name in self.entries_by_name
+            if (name := _name(author))
+            and name in self.entries_by_name
+            and not self._differs(author, name)
         }
         together = Counter(entry for _, entries in shared.values() for entry in entries)
         return tuple(
@@ -68,6 +74,15 @@ class SharedAuthors:
             if self.scorer.namesakes(name) < _CREDIBLE_NAMESAKES
             or any(together[entry] > 1 for entry in entries)
         )
+
+    def _differs(self, author: Author, name: Name) -> bool:
+        """Whether the library only knows this name with other middle names."""
+        middles = self.middle_initials.get(name, set())
+        return bool(middles) and _middle_initial(author) not in {"", *middles}
+
+
+def _middle_initial(author: Author) -> str:
+    return "".join(words(author.given)[1:2])[:1]
 
 
 class AuthorScorer:
@@ -111,10 +126,16 @@ class AuthorScorer:
 
     def compare(self, entries: Sequence[Paper], weights: Floats) -> SharedAuthors:
         by_name: defaultdict[Name, set[int]] = defaultdict(set)
+        middle_initials: defaultdict[Name, set[str]] = defaultdict(set)
         for row, entry in enumerate(entries):
-            for name in map(_name, entry.authors[:_MOST_AUTHORS]):
-                if name and (name[1] in self._family or name[0] in self._family):
+            for author in entry.authors[:_MOST_AUTHORS]:
+                name = _name(author)
+                if name and (
+                    name in self._columns or name in self._by_initial or name[::-1] in self._columns
+                ):
                     by_name[name].add(row)
+                    if " " in author.given:
+                        middle_initials[name].add(_middle_initial(author))
 
         # An entry says less about each of its authors the more of them it has.
         team_sizes = np.array([max(len(entry.authors), _SMALL_TEAM) for entry in entries])
@@ -132,4 +153,6 @@ class AuthorScorer:
             for column in columns:
                 doubt = (1 + _DOUBT_PER_NAMESAKE * self.namesakes(name)) * len(columns)
                 matches[column] += sum(map(weight_of.__getitem__, rows)) / doubt
-        return SharedAuthors(np.tanh(self._matrix @ np.log1p(matches) / _SATURATION), in_full, self)
+        return SharedAuthors(
+            np.tanh(self._matrix @ np.log1p(matches) / _SATURATION), in_full, middle_initials, self
+        )

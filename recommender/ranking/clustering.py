@@ -2,7 +2,7 @@
 
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, diags_array
 from scipy.spatial.distance import squareform
 
 from recommender.ranking.arrays import Floats, Integers, rows_per_column, unit_rows
@@ -23,7 +23,7 @@ def cluster(vectors: csr_array) -> Integers:
     shared = unit_rows(vectors[:, np.flatnonzero(rows_per_column(vectors) > 1)])
     linked = np.unique(np.linspace(0, rows - 1, min(rows, _MOST_LINKED)).astype(int))
     labels = np.full(rows, -1)
-    tree = linkage(squareform(_distances(shared[linked]), checks=False), "ward")
+    tree = linkage(_distances(shared[linked]), "ward")
     labels[linked] = fcluster(tree, wanted, "maxclust") - 1
     labels = _nearest_centres(shared, _with_twins_joined(shared, labels))
     return labels if labels.max() >= 0 else np.zeros(rows, np.int64)
@@ -35,13 +35,16 @@ def _distances(vectors: csr_array) -> Floats:
     np.fill_diagonal(cosines, 0)
     neighbours = min(_NEIGHBOURS, max(len(cosines) // 8, 2))
     nearest = np.partition(cosines, -neighbours, axis=1)[:, -neighbours, None]
-    graph = np.where(cosines >= nearest, cosines, 0)
-    graph += graph.T.copy()
-    np.fill_diagonal(graph, graph.max(axis=1))
-    reach = csr_array(graph) @ graph
-    reach /= np.maximum(np.linalg.norm(reach, axis=1, keepdims=True), 1e-9)
-    # Rounded, so that the last bits of a matrix product cannot reorder the merges.
-    distances: Floats = np.sqrt(np.maximum(2 - 2 * (reach @ reach.T), 0)).round(4)
+    links = csr_array(np.where(cosines >= nearest, cosines, 0))
+    links += links.T
+    graph = csr_array(links + diags_array(links.max(axis=1).toarray().ravel()))
+    # The cosines between the rows of graph², by sparse products alone: the graph is symmetric.
+    products = graph @ (graph @ (graph @ graph).toarray())
+    lengths = np.maximum(np.sqrt(products.diagonal()), 1e-9)
+    products /= lengths
+    products /= lengths[:, None]
+    # Rounded, so that the last bits of a product cannot reorder the merges.
+    distances: Floats = np.sqrt(np.maximum(2 - 2 * squareform(products, checks=False), 0)).round(4)
     return distances
 
 

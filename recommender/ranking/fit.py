@@ -11,13 +11,14 @@ from recommender.ranking.arrays import Floats, Integers
 
 FAIR = 0.06
 STRONG = 0.125
-_ON_TOPIC = 0.12  # the cosine from which shared authors count in full
+ON_TOPIC = 0.12  # the cosine from which shared authors count in full
 
 # The centre of n entries is partly noise, which shortens its cosines by about √(1 + 5 / n).
 _NOISE_ENTRIES = 5
 _FEWEST_ENTRIES = 3
 _BEST_TERM_DISCOUNT = 0.85  # so that a method called IA is no match for type Ia supernovae
 _AVERAGE_DISCOUNT = 0.4  # so that a broad interest does not fit the whole catalogue
+_HIGHEST_AVERAGE = 0.1  # above this, the whole catalogue is on the subject
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,9 @@ class Fit:
         stretch = np.sqrt(1 + _NOISE_ENTRIES / np.maximum(sizes, _FEWEST_ENTRIES))
         stretched = centres * stretch.astype(np.float32)
         cosines = matrix @ stretched
-        above_average = cosines - _AVERAGE_DISCOUNT * cosines.mean(axis=0)
+        above_average = cosines - _AVERAGE_DISCOUNT * np.minimum(
+            cosines.mean(axis=0), _HIGHEST_AVERAGE
+        )
         nearest = above_average.argmax(axis=1)
         terms = np.diff(matrix.indptr)
         in_nearest = matrix.indices + np.repeat(nearest * len(stretched), terms)
@@ -46,7 +49,7 @@ class Fit:
     @property
     def on_topic(self) -> Floats:
         """From 0 to 1 for each paper."""
-        share: Floats = np.minimum(self.cosines.max(axis=1) / _ON_TOPIC, 1) ** 2
+        share: Floats = np.minimum(self.cosines.max(axis=1) / ON_TOPIC, 1) ** 2
         return share
 
 

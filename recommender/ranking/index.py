@@ -65,6 +65,8 @@ class Index:
         `interest` names the one interest that sets the taste. Papers like those `liked` rise,
         papers like those `dismissed` sink, and both kinds are left out themselves.
         """
+        if top is not None and top < 0:
+            raise BibscoutError(f"top is {top}; give a number of papers, or None for all.")
         query = Query(interest, tuple(liked), tuple(dismissed), self.semantic)
         return self.ranking(self.taste(library, recency=recency), query).hits(0, top)
 

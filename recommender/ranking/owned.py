@@ -6,7 +6,13 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
-from recommender.identity import authors_agree, lookup_keys, nearly_same, nearly_same_title
+from recommender.identity import (
+    authors_agree,
+    lookup_keys,
+    nearly_same,
+    nearly_same_title,
+    title_cores,
+)
 from recommender.paper import Paper
 from recommender.ranking.arrays import rows_per_column
 from recommender.ranking.terms import Description
@@ -17,6 +23,7 @@ _RARE_AT_LEAST = 20
 _RARE_COVERED = 0.5
 _TEXT_COVERED = 0.4
 _TITLE_COVERED = 0.6
+_TYPO_LENGTH = 8
 _PAIRS_AT_ONCE = 20_000
 _DISTINCT_TITLE_WORDS = 6
 
@@ -26,9 +33,12 @@ class OwnedFinder:
         self._papers = papers
         self._matrix = matrix
         self._rows_by_key: defaultdict[str, list[int]] = defaultdict(list)
+        self._rows_by_core: defaultdict[tuple[str, ...], list[int]] = defaultdict(list)
         for row, paper in enumerate(papers):
             for key in lookup_keys(paper):
                 self._rows_by_key[key].append(row)
+            for core in title_cores(paper.own_title):
+                self._rows_by_core[core].append(row)
         # Only rare terms are searched: they find a version as well, at a small part of the cost.
         self._is_rare = rows_per_column(matrix) <= max(_RARE_AT_LEAST, _RARE_SHARE * len(papers))
         self._rows_by_term = csr_array(self._rare_part(matrix).T > 0, dtype=np.float32)
@@ -47,9 +57,20 @@ class OwnedFinder:
             for entry, row in self._candidates(description.whole, _TEXT_COVERED)
             if library[entry].abstract
         }
-        by_title = {
+        same_core = {
+            (number, row)
+            for number, entry in enumerate(library)
+            for core in title_cores(entry.own_title)
+            for row in self._rows_by_core.get(core, ())
+        }
+        mistyped = {
             (entry, row)
             for entry, row in self._candidates(description.titles, _TITLE_COVERED)
+            if abs(len(library[entry].title) - len(self._papers[row].title)) <= _TYPO_LENGTH
+        }
+        by_title = {
+            (entry, row)
+            for entry, row in same_core | mistyped
             if nearly_same_title(library[entry], self._papers[row])
         }
         return owned | {
@@ -79,5 +100,5 @@ class OwnedFinder:
 
 
 def _is_same_by_title(entry: Paper, paper: Paper) -> bool:
-    """A long title is proof enough; submissions are saved with "Anonymous" for an author."""
+    """A long title is proof enough, whatever a source did to the names."""
     return len(paper.title.split()) >= _DISTINCT_TITLE_WORDS or authors_agree(entry, paper)

@@ -53,7 +53,10 @@ class Ranking:
     def best_fitting(self, except_ids: set[str], most: int) -> list[Hit]:
         """The best papers that are no weak match, and have none of these ids."""
         papers = self._scored.scorers.papers
-        places = np.flatnonzero(self._fits).tolist()
+        # Where little fits, what turns up far down the list is of some stray entries' making.
+        places = np.flatnonzero(
+            self._fits[:_FIRST_SCREEN] if self.little_fits else self._fits
+        ).tolist()
         return self._hits(
             [one for one in places if papers[self._order[one]].id not in except_ids][:most]
         )

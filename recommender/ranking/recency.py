@@ -5,7 +5,7 @@ keeps its order.
 """
 
 from collections.abc import Sequence
-from datetime import date
+from datetime import UTC, date, datetime
 
 import numpy as np
 
@@ -44,7 +44,9 @@ def _by_date_added(entries: Sequence[Paper]) -> Floats:
 
 
 def _day(text: str) -> int:
+    """0 if there is no date, or if it is a typo far in the future, which would age all others."""
     try:
-        return date.fromisoformat(text[:10]).toordinal() if text else 0
+        day = date.fromisoformat(text[:10])
     except ValueError:
         return 0
+    return day.toordinal() if day.year <= datetime.now(UTC).year + 1 else 0

@@ -10,7 +10,7 @@ from recommender.ranking.arrays import Floats, Integers, above_lowest
 from recommender.ranking.authors import AuthorScorer, SharedAuthors
 from recommender.ranking.constants import Constants
 from recommender.ranking.feedback import left_after_dismissals, neighbours_of_likes
-from recommender.ranking.fit import FAIR, STRONG, Fit
+from recommender.ranking.fit import FAIR, ON_TOPIC, STRONG, Fit
 from recommender.ranking.interests import Interest, choose_interest
 from recommender.ranking.taste import Taste
 from recommender.ranking.terms import Vocabulary
@@ -41,20 +41,21 @@ class Scored:
     chosen: Interest | None
     interests: list[Interest]  # one for each centre of `fit`
     scores: Floats
+    undismissed_scores: Floats
     fit: Fit
     fit_values: Floats  # after feedback
     profile: Floats
     authors: SharedAuthors
     examples: list[Paper]  # the entries that set the taste, and the liked papers
     example_vectors: csr_array
-    author_factors: Floats
+    factors: Floats  # from authors and dismissals
     near_likes: list[Integers]
 
     def scores_for(self, interest: Interest) -> Floats:
-        """By words and authors, as if the interest were the whole library."""
+        """Without embeddings, and as if the interest were the whole library."""
         text = self.scorers.text
         profile = text.profile(self.taste.vectors, self.taste.weights_of(interest))
-        return text.scores(profile) * self.author_factors
+        return text.scores(profile) * self.factors
 
 
 class Scorers:
@@ -76,51 +77,54 @@ class Scorers:
         chosen = choose_interest(taste.interests, query.interest) if query.interest else None
         interests = [chosen] if chosen else _labelling_interests(taste.interests)
         sizes = np.array([one.size for one in interests])
-        fit = Fit.to(taste.centres(interests), sizes, self.matrix)
+        centres = taste.centres(interests)
+        fit = Fit.to(centres, sizes, self.matrix)
 
         rows: Integers = np.array(chosen.rows) if chosen else np.arange(len(taste.entries))
-        entries, weights = [taste.entries[row] for row in rows], taste.weights[rows]
-        liked = self._vectors(query.liked)
-        examples = [*entries, *query.liked]
+        liked, likes = self._vectors(query.liked), list(query.liked)
+        if chosen:  # a like of another subject says nothing about this interest
+            related = np.flatnonzero(liked @ centres[:, 0] >= ON_TOPIC)
+            liked, likes = liked[related], [likes[place] for place in related]
+        examples = [*(taste.entries[row] for row in rows), *likes]
         vectors = _stacked(taste.vectors[rows], liked)
-        example_weights = np.concatenate(
-            [weights, np.full(len(query.liked), self._constants.like_weight)]
-        )
+        like_weights = np.full(len(likes), self._constants.like_weight)
+        weights = np.concatenate([taste.weights[rows], like_weights])
 
-        profile = self.text.profile(vectors, example_weights)
+        profile = self.text.profile(vectors, weights)
         relevance = self.text.scores(profile)
         boost = self._constants.author_boost
-        if query.semantic and entries:
-            meaning = above_lowest(query.semantic.scores(entries, weights))
+        if query.semantic and examples:
+            meaning = above_lowest(query.semantic.scores(examples, weights))
             relevance = above_lowest(
                 above_lowest(relevance) + self._constants.semantic_weight * meaning
             )
             boost = self._constants.semantic_author_boost
-        authors = self._authors.compare(examples, example_weights)
+        authors = self._authors.compare(examples, weights)
         author_factors = 1 + boost * authors.evidence * fit.on_topic
         scores = relevance * author_factors
         scores /= scores.max() or 1
 
-        near_likes = neighbours_of_likes(self.matrix, liked) if query.liked else []
+        near_likes = neighbours_of_likes(self.matrix, liked) if likes else []
         fit_values = fit.values.copy()
         for near in near_likes:  # these are fair matches, whatever the library says
             fit_values[near] = np.maximum(fit_values[near], _NEAR_A_LIKE)
+        kept: Floats = np.ones(len(scores))
         if query.dismissed:
             kept = left_after_dismissals(self.matrix, self._vectors(query.dismissed))
-            scores, fit_values = scores * kept, fit_values * kept
         return Scored(
             scorers=self,
             taste=taste,
             chosen=chosen,
             interests=interests,
-            scores=scores,
+            scores=scores * kept,
+            undismissed_scores=scores,
             fit=fit,
-            fit_values=fit_values,
+            fit_values=fit_values * kept,
             profile=profile,
             authors=authors,
             examples=examples,
             example_vectors=vectors,
-            author_factors=author_factors,
+            factors=author_factors * kept,
             near_likes=near_likes,
         )
 

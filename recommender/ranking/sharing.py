@@ -57,14 +57,15 @@ def _drowned(scored: Scored) -> list[int]:
     if len(scored.interests) < 2:
         return []
     sizes = np.array([interest.size for interest in scored.interests])
-    need = (_SERVED - _correlations(scored.scores, scored.fit.cosines)) * sizes
+    # An interest that the user pushed down with dismissals is not owed a way back up.
+    need = (_SERVED - _correlations(scored.undismissed_scores, scored.fit.cosines)) * sizes
     return [number for number in best_first(need)[:_MOST_HELPED].tolist() if need[number] > 0]
 
 
 def _correlations(scores: Floats, columns: Floats) -> Floats:
     apart, centred = columns - columns.mean(axis=0), scores - scores.mean()
-    spread = np.linalg.norm(apart, axis=0) * np.linalg.norm(centred)
-    correlations: Floats = centred @ apart / np.where(spread > 0, spread, 1)
+    spread = apart.std(axis=0) * centred.std()
+    correlations: Floats = (apart * centred[:, None]).mean(axis=0) / np.where(spread > 0, spread, 1)
     return correlations
 
 

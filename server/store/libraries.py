@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import delete, insert, select, update
 
-from recommender.identity import title_key
+from recommender.identity import lookup_keys
 from recommender.paper import Paper
 from recommender.reading.library import Library
 from server.store.database import Transaction
@@ -63,18 +63,25 @@ def _summary_of(name: str, content: Library, now: datetime) -> dict[str, Any]:
 
 
 def _replace_entries(db: Transaction, library_id: str, papers: list[Paper], now: datetime) -> None:
-    first_seen = {title_key(paper): seen for paper, seen in dated_entries(db, library_id)}
+    first_seen = {
+        name: seen for paper, seen in dated_entries(db, library_id) for name in _names(paper)
+    }
     db.execute(delete(library_entries).filter_by(library_id=library_id))
     rows = [
         {
             "library_id": library_id,
             "position": place,
             "record": paper.to_record(),
-            "first_seen_at": first_seen.get(title_key(paper), now),
+            "first_seen_at": min(first_seen.get(name, now) for name in _names(paper)),
         }
         for place, paper in enumerate(papers)
     ]
     db.execute(insert(library_entries), rows)
+
+
+def _names(entry: Paper) -> list[str]:
+    """By which an entry is known again after its title or its key is corrected."""
+    return [*lookup_keys(entry), *([f"key:{entry.citation_key}"] if entry.citation_key else [])]
 
 
 def dated_entries(db: Transaction, library_id: str) -> list[tuple[Paper, datetime]]:

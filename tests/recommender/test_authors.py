@@ -53,6 +53,12 @@ def test_a_common_name_or_an_initial_counts_less_and_is_not_named(rank):
         assert not hits[letter].reasons.authors
 
 
+def test_another_middle_name_is_another_person():
+    index = Index.build([paper(TOPIC, by="Osa Tove Tarnwick"), *invented_papers()])
+    for name, named in (("Osa T. Tarnwick", True), ("Osa V. Tarnwick", False)):
+        assert bool(index.rank([paper("Kettles", by=name)], 1)[0].reasons.authors) == named
+
+
 def test_common_names_are_credible_together(rank):
     assert rank("Wei Wang, Jun Li")["B"].reasons.authors == ("Wei Wang", "Jun Li")
     assert not rank("Wei Wang", "Jun Li")["B"].reasons.authors

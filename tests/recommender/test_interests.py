@@ -7,7 +7,9 @@ from dataclasses import replace
 import pytest
 
 from benchmarks.hidden_papers import load, ndcg_at_50
+from feeds.editions import choose_edition
 from recommender import BibscoutError, Index, read_library
+from recommender.ranking.scoring import Query
 from seeds.sample import sample_library
 from tests.support import invented_papers, paper, titles
 
@@ -48,6 +50,25 @@ def test_a_group_sets_the_taste_and_the_whole_library_what_is_owned(index):
     hits = index.rank(library, 3, interest="Thesis")
     assert about("graph", hits) == 3
     assert owned.title not in titles(hits)
+
+
+def test_a_like_of_another_subject_leaves_an_interest_alone(index):
+    liked = [one for one in index.papers if "Federated" in one.title]
+    assert titles(index.rank(LIBRARY, 8, interest="graph", liked=liked)) == titles(
+        index.rank(LIBRARY, 8, interest="graph")
+    )
+
+
+def test_a_date_in_the_far_future_is_no_date(index):
+    library = [replace(GRAPHS, date_added="2026-01-01"), replace(REPLAY, date_added="2020-01-01")]
+    typo = paper("Kettles", date_added="2962-01-01")
+    assert index.rank([*library, typo]) == index.rank([*library, paper("Kettles")])
+
+
+def test_an_astronomers_feed_gets_next_to_nothing(icml_index, exported):
+    ranking = icml_index.ranking(icml_index.taste(exported("astronomy.bib"), recency=True), Query())
+    assert ranking.little_fits
+    assert len(choose_edition(ranking, set(), 5)) < 5
 
 
 def test_an_unknown_interest_lists_the_known_ones(index):
@@ -120,7 +141,7 @@ def test_a_few_marks_move_a_list_made_from_a_thousand_entries(icml_index, export
     }
     alike = [hit for hit in before if "Continual" in hit.paper.title][5:]
     assert alike
-    assert all(place[hit.paper.title] > hit.rank for hit in alike)
+    assert sum(place[hit.paper.title] for hit in alike) > 1.5 * sum(hit.rank for hit in alike)
     everything = titles(icml_index.rank(library[:20], None, liked=liked, dismissed=dismissed))
     assert not set(titles(liked + dismissed)) & set(everything)
 

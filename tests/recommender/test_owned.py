@@ -37,6 +37,9 @@ def index():
         paper("Online Calibration of Drifting Kettle Thermostats", by="Osa Tarnwick"),
         paper("Whistle: On the Online Calibration for a Drifting Kettle Thermostat"),
         paper(TITLE.replace("Calibration", "Calibraton")),
+        paper("Another Name", ABSTRACT, "Anonymous Authors"),
+        paper(TITLE.replace("Whistle", "Boil"), by="Ida Velmont"),
+        paper(f"Towards {TITLE}"),
     ],
     ids=lambda entry: entry.title[:30],
 )
@@ -50,6 +53,8 @@ def test_a_paper_that_the_library_has_is_left_out(index, entry):
         paper(TITLE.replace("Kettle", "Oven"), by="Ida Velmont"),
         paper(TITLE.replace("Online", "Offline"), by="Ida Velmont"),
         paper(TITLE.replace("Whistle", "Whistle 2"), by="Ida Velmont"),
+        paper(TITLE.replace("Drifting", "Drafting")),
+        paper("Online Calibration of Drifting Kettle Thermostats", by="Pim Harl, Al Tarnwick"),
         paper(TITLE + ", Part II", by="Ida Velmont"),
         paper("Online Calibration of Drifting Kettle Thermostats", by="Pim Harlowen"),
         replace(invented_papers()[0], title=TITLE.partition(": ")[2], authors=PUBLISHED.authors),

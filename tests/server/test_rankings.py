@@ -32,6 +32,14 @@ def test_an_entry_that_appears_later_weighs_more_unless_recency_is_off(
     assert place_of("Fair", start(), later) == place_of("Fair", start(), at_once)
 
 
+def test_a_corrected_title_is_not_a_new_entry(instance):
+    longer = WIDE_LIBRARY + b"@misc{new, title = {Fairness Constraints for Classifiers}}"
+    corrected = uploaded(instance, longer.replace(b"Fairness", b"Fairnes"), longer)
+    assert place_of("Fair", instance, corrected) == place_of(
+        "Fair", instance, uploaded(instance, longer)
+    )
+
+
 def test_a_recommended_paper_that_turns_up_in_the_library_is_liked(instance, start, monkeypatch):
     monkeypatch.setenv("BIBSCOUT_RECENCY", "0")
     longer = (

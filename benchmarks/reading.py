@@ -2,6 +2,7 @@
 
 import tracemalloc
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from bibtexparser.entrypoint import parse_string
 
 from benchmarks.measuring import median_seconds, print_table
 from recommender import read_library
+from recommender.errors import TooLargeError
 from recommender.reading.library import File, parse_library
 from recommender.text.names import _from_bibtex
 
@@ -28,7 +30,7 @@ _SHAPES: dict[str, Callable[[int], str]] = {
     "An unclosed brace in every entry": lambda n: _entry(n, "{" + _ABSTRACT),
     "Entries that never close, on one line": lambda n: f"@misc{{k, title={{K {n}}}, note={{a{{b ",
     "`@comment{` that never closes": lambda n: "@comment{\n" + _entry(n),
-    "Each `@string` twice the one before": lambda n: (
+    "Each `@string` twice the one before (refused)": lambda n: (
         f"@string{{s{n + 1} = s{n} # s{n}}}\n@misc{{k, title={{K {n}}}, abstract=s{n % 9}}}\n"
     ),
     "One title, all by different authors": lambda n: f"@misc{{k, title={{K}}, author={{V{n}}}}}\n",
@@ -70,7 +72,8 @@ def _growth() -> Iterator[tuple[str, ...]]:
 
 def _read(data: bytes) -> None:
     _from_bibtex.cache_clear()  # as in a new process
-    parse_library([File("made.bib", data)])
+    with suppress(TooLargeError):
+        parse_library([File("made.bib", data)])
 
 
 def _peak_megabytes(job: Callable[[], None]) -> float:

@@ -1,4 +1,4 @@
-"""The constants that `make bench` chooses by cross-validation. docs/ranking.md has the formulas."""
+"""The constants that `make bench` cross-validates. docs/ranking.md has the results."""
 
 from dataclasses import dataclass
 

@@ -36,5 +36,14 @@ def find_identifiers(*texts: str) -> tuple[str, ...]:
     return tuple(found)
 
 
-def arxiv_id(identifiers: tuple[str, ...]) -> str:
-    return next((one[6:] for one in identifiers if one.startswith("arxiv:")), "")
+def arxiv_note(note: str) -> str:
+    """A note that starts with the work's own arXiv id, as Zotero writes it; else "".
+
+    Any other note may mention another paper's.
+    """
+    return note if note.lower().startswith("arxiv") else ""
+
+
+def identifier_of(scheme: str, identifiers: tuple[str, ...]) -> str:
+    pairs = (one.partition(":") for one in identifiers)
+    return next((value for name, _, value in pairs if name == scheme), "")

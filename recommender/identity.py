@@ -159,7 +159,6 @@ def nearly_same_title(first: Paper, second: Paper) -> bool:
     # "LoRA 2: Low-Rank Adaptation" is a sequel, and by other authors it is another paper anyway.
     return (
         signed
-        and not set(one).isdisjoint(other)
         and (one[0] in other or other[0] in one or one[-1] == other[-1])
         and not any(map(_NUMBERING.fullmatch, set(one[0]) ^ set(other[0])))
         and _same_team(first, second)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 from urllib.parse import urljoin
 
-from recommender.identifiers import find_identifiers, web_address
+from recommender.identifiers import find_identifiers, identifier_of, web_address
 from recommender.paper import Author, Paper
 from recommender.text.cleaning import clean_text, without_markdown
 from recommender.text.names import name_from_display
@@ -146,9 +146,7 @@ def _paper(row: Row, abstracts: dict[str, Any], edition: _Edition) -> Paper:
         keywords=tuple(clean_text(one) for one in _items(row, "keywords") if isinstance(one, str)),
     )
     identifiers = find_identifiers(paper.url)
-    forum = next(
-        (one.partition(":")[2] for one in identifiers if one.startswith("openreview:")), ""
-    )
+    forum = identifier_of("openreview", identifiers)
     return replace(
         paper,
         identifiers=(*identifiers, *([f"event:{edition.name}/{event}"] if event else [])),

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from recommender.errors import BibscoutError, UnreadableFileError
+from recommender.errors import BibscoutError, UnreadableFileError, cause_of
 from recommender.reading.findings import Findings
 from recommender.reading.formats import detect_format
 from recommender.reading.library import File, file_text, load_file
@@ -109,7 +109,7 @@ def _fetch(location: str, downloader: Downloader) -> Harvest:
             return _read_folder(Path(location))
         return _read(location, _load_path)
     except UnreadableFileError as error:
-        raise SourceError(str(error).partition(";")[0]) from None
+        raise SourceError(cause_of(error)) from None
 
 
 def _url_name(url: str) -> str:
@@ -138,7 +138,7 @@ def _read_folder(folder: Path) -> Harvest:
         try:
             harvest = _read(str(path), _load_path)
         except BibscoutError as error:
-            harvest = Harvest([], [f"{str(error).partition(';')[0]}; it was left out."])
+            harvest = Harvest([], [f"{cause_of(error)}; it was left out."])
         papers += harvest.papers
         warnings += harvest.warnings
     if not papers:
@@ -169,7 +169,7 @@ def _read_site(file: File, location: str, load: Callable[[str], File]) -> Harves
             second = load(head + conference_site.ABSTRACTS_SUFFIX + tail)
             abstracts = conference_site.read_abstracts(second.data, second.name)
         except BibscoutError as error:
-            problem = f"The abstracts are missing, as {str(error).partition(';')[0]}."
+            problem = f"The abstracts are missing, as {cause_of(error)}."
     harvest = conference_site.site_papers(rows, abstracts, file.name)
     if not harvest.papers:
         raise SourceError(f"{file.name} lists no papers")

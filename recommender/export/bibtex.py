@@ -7,7 +7,7 @@ from urllib.parse import quote
 from recommender.export.annotation import annotation
 from recommender.export.tex import as_ascii, as_prose, as_utf8
 from recommender.hit import Hit
-from recommender.identifiers import arxiv_id
+from recommender.identifiers import identifier_of
 from recommender.paper import Author, Kind
 
 Encoder = Callable[[str], str]
@@ -38,7 +38,7 @@ def _entry(hit: Hit, *, classic: bool) -> str:
     paper = hit.paper
     printed, prose = (as_ascii, as_prose) if classic else (as_utf8, as_utf8)
     journal = "journal" if classic else "journaltitle"
-    preprint = arxiv_id(paper.identifiers)
+    preprint = identifier_of("arxiv", paper.identifiers)
     fields = {
         "title": _title(paper.title, printed),
         "author": _people(paper.authors, printed),

@@ -30,7 +30,6 @@ _COMMANDS = {
     **{sign: f"{{$\\mathbb{{{letter}}}$}}" for letter, sign in BLACKBOARD.items()},
     **{sign: f"{{\\{name}}}" for name, sign in (LETTERS | TEXT_SYMBOLS).items()},
     "√": "{$\\surd$}",
-    "–": "{\\textendash}",
     # The spellings that Zotero knows.
     "å": "{\\r a}",
     "Å": "{\\r A}",

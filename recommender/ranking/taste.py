@@ -38,10 +38,8 @@ class Taste:
             find_interests(entries, blended, description),
         )
 
-    def weights_of(self, interest: Interest | None) -> Floats:
+    def weights_of(self, interest: Interest) -> Floats:
         """The entries' weights, with 0 for those outside an interest."""
-        if interest is None:
-            return self.weights
         weights = np.zeros(len(self.entries))
         weights[list(interest.rows)] = self.weights[list(interest.rows)]
         return weights

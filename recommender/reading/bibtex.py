@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from recommender.identifiers import find_doi, find_identifiers, web_address
+from recommender.identifiers import arxiv_note, find_doi, find_identifiers, web_address
 from recommender.paper import Kind, Paper
 from recommender.reading.bibtex_blocks import Block, read_blocks
 from recommender.reading.bibtex_values import Macros
@@ -121,7 +121,6 @@ def _paper(block: Block, values: dict[str, str]) -> Paper:
     url, doi = _address(first("url", "bdsk-url-1")), _address(first("doi"))
     # DBLP's timestamp is when DBLP changed its record.
     dates_added = _DATES_ADDED[:-1] if "biburl" in values else _DATES_ADDED
-    note = first("note").strip()
     return Paper(
         title=f"{title}: {subtitle}" if title and subtitle else title,
         authors=names_from_bibtex(first("author")),
@@ -136,7 +135,7 @@ def _paper(block: Block, values: dict[str, str]) -> Paper:
             url,
             doi,
             *map(first, _MAY_NAME_PREPRINT),
-            note if note.lower().startswith("arxiv") else "",
+            arxiv_note(first("note").strip()),
         ),
         container=text(*_CONTAINERS),
         editors=names_from_bibtex(first("editor")),

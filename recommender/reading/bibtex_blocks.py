@@ -154,9 +154,10 @@ def _read_entry(text: str, start: _Start, offsets: list[int], place: int) -> tup
     if block := _parse(start, source):
         return block, place + 1
     # What looked like the next entry may be text inside this one.
-    for following in range(place + 2, min(place + 2 + _MAX_QUOTED_STARTS, len(offsets))):
+    quoted_starts = _MAX_QUOTED_STARTS if depth_of(source) > 0 else 0
+    for following in range(place + 2, min(place + 2 + quoted_starts, len(offsets))):
         longer = text[start.body - 1 : offsets[following]]
-        if depth_of(source) > 0 and depth_of(longer) == 0 and (block := _parse(start, longer)):
+        if depth_of(longer) == 0 and (block := _parse(start, longer)):
             return block, following
     uncommented = without_comments(source)
     if uncommented != source and (block := _parse(start, uncommented)):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from recommender.errors import TooLargeError
-from recommender.identifiers import find_doi, find_identifiers, web_address
+from recommender.identifiers import arxiv_note, find_doi, find_identifiers, web_address
 from recommender.paper import Author, Kind, Paper
 from recommender.reading.findings import Findings, find_year, split_list
 from recommender.text.cleaning import clean_text, tidy
@@ -96,7 +96,6 @@ def _paper(item: dict[str, Any]) -> Paper:
     def text(name: str) -> str:
         return clean_text(raw(name))
 
-    note = raw("note")
     return Paper(
         title=text("title"),
         authors=_people(item.get("author")),
@@ -106,7 +105,7 @@ def _paper(item: dict[str, Any]) -> Paper:
         url=web_address(raw("URL")),
         doi=find_doi(raw("DOI")),
         identifiers=find_identifiers(
-            raw("URL"), raw("DOI"), raw("number"), note if note.lower().startswith("arxiv") else ""
+            raw("URL"), raw("DOI"), raw("number"), arxiv_note(raw("note"))
         ),
         container=text("container-title"),
         editors=_people(item.get("editor")),

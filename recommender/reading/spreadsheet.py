@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from recommender.errors import UnreadableFileError
-from recommender.identifiers import find_doi, find_identifiers, web_address
+from recommender.identifiers import arxiv_note, find_doi, find_identifiers, web_address
 from recommender.paper import Author, Kind, Paper
 from recommender.reading.findings import (
     MAX_FILE_BYTES,
@@ -121,7 +121,6 @@ def _paper(row: dict[str, str]) -> Paper:
     def people(*columns: str) -> tuple[Author, ...]:
         return tuple(filter(None, map(name_from_citation, text(*columns).split(";"))))
 
-    extra = raw("extra")
     return Paper(
         title=text("title"),
         authors=people("author", "authors"),
@@ -134,9 +133,7 @@ def _paper(row: dict[str, str]) -> Paper:
         url=web_address(raw("url")),
         pdf_url=web_address(raw("pdf")),
         doi=find_doi(raw("doi")),
-        identifiers=find_identifiers(
-            raw("url"), raw("doi"), extra if extra.lower().startswith("arxiv") else ""
-        ),
+        identifiers=find_identifiers(raw("url"), raw("doi"), arxiv_note(raw("extra"))),
         container=text("publicationtitle"),
         editors=people("editor"),
         publisher=text("publisher"),

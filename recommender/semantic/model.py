@@ -44,7 +44,7 @@ class Model:
             )
             self._tokenizer = Tokenizer.from_file(str(tokenizer)).compile()
             self._truncation = Truncation(max_length=_MOST_TOKENS)
-            self.dimensions = len(self._embed("A trial."))
+            self._embed("A trial.")  # a model of another shape fails here
         except Exception as error:  # neither library has a common class for its errors
             raise ModelUnavailableError(
                 f"The model in {weights.parent} cannot be run ({type(error).__name__}); "

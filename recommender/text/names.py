@@ -43,9 +43,7 @@ def name_from_citation(text: str) -> Author | None:
     parts = _comma_parts(clean_text(text))
     if len(parts) > 1 and re.search(r" (?:of|for|and) ", text):
         return Author(", ".join(parts))
-    if not parts or parts[0].lower() in _NOBODY:
-        return None
-    return _from_inverted(parts)
+    return _from_inverted(parts) if parts else None
 
 
 def names_from_bibtex(field: str) -> tuple[Author, ...]:

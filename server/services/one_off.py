@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from recommender.caching import write_cache
-from recommender.errors import BibscoutError
+from recommender.errors import BibscoutError, cause_of
 from recommender.paper import Paper
 from recommender.ranking.index import Index
 from recommender.semantic.model import Model
@@ -79,7 +79,7 @@ def _given_papers(settings: Settings, given: Sequence[str]) -> list[Paper]:
                 raise
             papers, warnings = (
                 kept[0],
-                [f"{str(error).partition(';')[0]}. The last download is used."],
+                [f"{cause_of(error)}. The last download is used."],
             )
         else:
             if path and complete:

@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: run test lint model acceptance bench constraints
+.PHONY: run test lint model node-tools acceptance bench constraints
 
 run: $(VENV)/installed
 	$(BIN)/bibscout serve $(ARGS)
@@ -19,6 +19,9 @@ lint: $(VENV)/installed-dev
 
 model: $(VENV)/installed-dev
 	$(BIN)/python -c 'from recommender.semantic.model import Model; Model(None, offline=False)'
+
+node-tools:
+	npm ci --ignore-scripts --no-audit --no-fund
 
 acceptance: $(VENV)/installed-dev
 	@test -d "$$BIBSCOUT_TEST_DATA" || { echo "Set BIBSCOUT_TEST_DATA to the data folder."; exit 1; }

@@ -26,15 +26,17 @@ class Author:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Paper:
-    """A work in a library or in the catalogue. All its text is plain Unicode."""
+    """A work in a library or in the catalogue. Its text is plain Unicode, but for `markup`."""
 
     title: str
     authors: tuple[Author, ...] = ()
     abstract: str = ""
+    markup: str = ""  # the abstract with its Markdown and TeX, if a source gave it any
     year: int | None = None
     kind: Kind = "other"
     url: str = ""
     pdf_url: str = ""
+    code_url: str = ""
     doi: str = ""
     # Other names of the work, as "scheme:value": arxiv, openreview, or a source's own.
     identifiers: tuple[str, ...] = ()
@@ -71,6 +73,8 @@ class Paper:
         }
         for name in ("identifiers", "distinctions", "keywords", "groups"):
             changes[name] = tuple(dict.fromkeys(getattr(self, name) + getattr(other, name)))
+        if self.abstract and self.abstract != other.abstract:
+            changes.pop("markup", None)  # it is another abstract's
         if self.date_added and other.date_added:
             changes["date_added"] = min(self.date_added, other.date_added)
         return replace(self, **changes)

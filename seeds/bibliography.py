@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from recommender.paper import Paper
 from recommender.reading.library import File, parse_library
-from recommender.text.cleaning import without_markdown
+from recommender.text.cleaning import markup_of, without_markdown
 from seeds.download import SourceError
 from seeds.harvest import Harvest
 
@@ -18,7 +18,7 @@ def pmlr_address(base_url: str, volume: int) -> str:
 
 
 def bibliography_papers(file: File) -> Harvest:
-    library = parse_library([file])
+    library = parse_library([file], keep_markup=True)
     papers = [_as_published(paper) for paper in library.papers if paper.kind != "proceedings"]
     if not papers:
         raise SourceError(f"{file.name} lists no papers")
@@ -39,11 +39,13 @@ def _as_published(paper: Paper) -> Paper:
     pmlr = _PMLR_KEY.fullmatch(paper.citation_key)
     paper = replace(paper, citation_key="", groups=(), date_added="")
     if pmlr is None:
-        return paper
+        return replace(paper, markup="")  # only PMLR's abstracts are as their authors typed them
+    abstract = without_markdown(paper.abstract)
     return replace(
         paper,
         title=without_markdown(paper.title),
-        abstract=without_markdown(paper.abstract),
+        abstract=abstract,
+        markup=markup_of(abstract, paper.markup),
         identifiers=(*paper.identifiers, f"pmlr:{pmlr[1]}"),
         venue=f"ICML {paper.year}" if paper.container.endswith(_ICML) and paper.year else "",
     )

@@ -8,7 +8,7 @@ from urllib.parse import urljoin
 
 from recommender.identifiers import find_identifiers, identifier_of, web_address
 from recommender.paper import Author, Paper
-from recommender.text.cleaning import clean_text, without_markdown
+from recommender.text.cleaning import clean_text, markup_of, without_markdown
 from recommender.text.names import name_from_display
 from seeds.download import SourceError
 from seeds.harvest import Harvest
@@ -127,15 +127,19 @@ def _paper(row: Row, abstracts: dict[str, Any], edition: _Edition) -> Paper:
     event = str(row.get("id") or "")
     decision = _text(row, "decision").lower()
     page = _text(row, "virtualsite_url")
+    markup = _text(row, "abstract") or _text(abstracts, event)
+    abstract = _prose(markup)
     paper = Paper(
         title=_prose(_text(row, "name")),
         authors=_authors(row),
-        abstract=_prose(_text(row, "abstract") or _text(abstracts, event)),
+        abstract=abstract,
+        markup=markup_of(abstract, markup),
         year=edition.year,
         kind="conference",
         url=web_address(_text(row, "paper_url"))
         or web_address(urljoin(edition.site, page) if page.startswith("/virtual/") else page),
         pdf_url=web_address(_text(row, "paper_pdf_url")),
+        code_url=web_address(_text(row, "url")),
         container=edition.proceedings,
         venue=edition.venue,
         topic=clean_text(_text(row, "topic").replace("->", " › ")),

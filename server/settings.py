@@ -31,6 +31,7 @@ class Settings(BaseSettings):
     data_dir: Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())] = Field(
         default_factory=lambda: user_data_path("bibscout", appauthor=False)
     )
+    database_url: SecretStr | None = None
     offline: bool = False
     secret_key: SecretStr | None = Field(default=None, min_length=16)
     host: str = "127.0.0.1"
@@ -44,7 +45,13 @@ class Settings(BaseSettings):
     semantic: bool = False
     semantic_model: Annotated[Path, AfterValidator(Path.expanduser)] | None = None
     icml_url: BaseUrl = "https://icml.cc"
+    neurips_url: BaseUrl = "https://neurips.cc"
+    iclr_url: BaseUrl = "https://iclr.cc"
     pmlr_url: BaseUrl = "https://proceedings.mlr.press"
+    arxiv_rss_url: BaseUrl = "https://rss.arxiv.org"
+    arxiv_api_url: BaseUrl = "https://export.arxiv.org"
+    zotero_api_url: BaseUrl = "https://api.zotero.org"
+    zotero_local_url: BaseUrl = "http://127.0.0.1:23119"
 
     @property
     def cache_dir(self) -> Path:

@@ -40,7 +40,7 @@ _SYMBOL_IN_ADDRESS = re.compile(r"\{?\\(text(?:less|greater|underscore|asciitild
 _URL_COMMAND = re.compile(r"\\url\s*\{([^{}]*)\}")
 
 
-def read_bibtex(files: list[tuple[str, Findings]]) -> None:
+def read_bibtex(files: list[tuple[str, Findings]], *, keep_markup: bool) -> None:
     """Read the files of one library together, as they share @string macros and crossrefs."""
     parsed = [(read_blocks(text, findings), findings) for text, findings in files]
     macros = Macros(sum(len(text) for text, _ in files))
@@ -68,7 +68,8 @@ def read_bibtex(files: list[tuple[str, Findings]]) -> None:
         key = values.get("crossref", "").strip().lower()
         parent = key and (by_file.get((findings.name, key)) or anywhere.get(key))
         paper = _paper(block, _inherit(values, parent) if parent else values)
-        _add(block, replace(paper, groups=groups.of(paper, values)), findings)
+        markup = values.get("abstract", "") if keep_markup else ""
+        _add(block, replace(paper, groups=groups.of(paper, values), markup=markup), findings)
 
 
 def _define(block: Block, macros: Macros, findings: Findings) -> None:

@@ -85,7 +85,7 @@ def file_text(file: File, findings: Findings) -> str:
     return decode(file.data, findings)
 
 
-def parse_library(files: Iterable[File]) -> Library:
+def parse_library(files: Iterable[File], *, keep_markup: bool = False) -> Library:
     found, bibtex = [], []
     for file in files:
         findings = Findings(file.name)
@@ -101,7 +101,7 @@ def parse_library(files: Iterable[File]) -> Library:
                 findings.skip(line, "This is RIS among BibTeX; save it as a file of its own.")
         else:
             _READERS[format_](text, findings)
-    read_bibtex(bibtex)
+    read_bibtex(bibtex, keep_markup=keep_markup)
 
     papers, merged = _merge_repeats(found)
     if not papers:

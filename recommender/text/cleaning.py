@@ -89,6 +89,12 @@ def without_markdown(text: str) -> str:
     return _BRACED_WORDS.sub(r"\1", text) if "{" in text else text
 
 
+def markup_of(plain: str, source: str) -> str:
+    """The text that `plain` was made from, unless it says no more."""
+    source = tidy(source)
+    return source if source != plain else ""
+
+
 def fold(text: str) -> str:
     """Lower case without accents, for comparing."""
     if text.isascii():

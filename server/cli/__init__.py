@@ -8,12 +8,17 @@ from typing import Any
 import click
 
 from recommender.errors import BibscoutError
+from server.cli.autostart import autostart
+from server.cli.backup import backup
 from server.cli.inspect import inspect
 from server.cli.interests import interests
 from server.cli.open import open_
 from server.cli.rank import rank
 from server.cli.refresh import refresh
+from server.cli.restore import restore
 from server.cli.serve import serve
+from server.cli.sources import sources
+from server.cli.worker import worker
 
 # Loading a catalogue makes many objects and no garbage; at the default of 700, collecting is slow.
 _ALLOCATIONS_PER_COLLECTION = 100_000
@@ -30,7 +35,19 @@ class _Commands(click.Group):
 @click.group(
     "bibscout",
     cls=_Commands,
-    commands=[serve, rank, interests, inspect, refresh, open_],
+    commands=[
+        serve,
+        rank,
+        interests,
+        inspect,
+        refresh,
+        open_,
+        sources,
+        autostart,
+        worker,
+        backup,
+        restore,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="bibscout")

@@ -9,6 +9,7 @@ from seeds.merging import merge
 from seeds.sample import sample_papers
 from server.settings import Settings
 from server.store import catalog
+from server.store.catalog import Listing, Origin
 from server.store.database import Database
 
 
@@ -17,6 +18,7 @@ class Snapshot:
     version: int
     is_sample: bool
     index: Index
+    origins: dict[str, Origin]  # by paper id
 
 
 class Snapshots:
@@ -43,14 +45,15 @@ class Snapshots:
     def _load(self) -> Snapshot:
         with self._database.read() as db:
             state, papers = catalog.get_state(db), catalog.listed_papers(db)
+            origins = catalog.origins(db)
         if not state.version:
             self._store_sample()
             return self._load()
         index = Index.build(papers, cache_dir=self._settings.cache_dir)
-        return Snapshot(state.version, state.is_sample, index)
+        return Snapshot(state.version, state.is_sample, index, origins)
 
     def _store_sample(self) -> None:
-        listings = [(work.paper, work.aliases) for work in merge([sample_papers()])]
+        listings = [Listing(work.paper, work.aliases, []) for work in merge([sample_papers()])]
         with self._database.write() as db:
             if not catalog.get_state(db).version:
                 catalog.replace_catalog(db, listings, datetime.now(UTC), is_sample=True)

@@ -14,6 +14,7 @@ from seeds.sources import DEFAULT_SOURCE, canonical_source, is_local, is_named
 from server.services.downloads import failure, fetch
 from server.services.instance import Instance, now
 from server.store import catalog, sources
+from server.store.catalog import Listing
 from server.store.sources import Source
 
 _log = logging.getLogger(__name__)
@@ -149,8 +150,13 @@ def _store_papers(instance: Instance, source: Source, harvests: dict[str, Harves
     }
     if not changed:
         return True
-    works = merge(papers for _, papers in sorted((parts | changed).items()))
-    listings = [(work.paper, work.aliases) for work in works]
+    parts |= changed
+    keys = sorted(parts)
+    works = merge(parts[key] for key in keys)
+    listings = [
+        Listing(work.paper, work.aliases, sorted({keys[number][0] for number in work.lists}))
+        for work in works
+    ]
     with instance.database.write() as db:
         state = catalog.get_state(db)
         if state.version != version and not state.is_sample:

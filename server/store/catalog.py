@@ -12,9 +12,24 @@ from sqlalchemy import Row, Table, bindparam, delete, insert, or_, select, updat
 from recommender.export.keys import citation_key, unused_key
 from recommender.paper import Paper
 from server.store.database import Transaction
-from server.store.tables import catalog_state, editions, lists, paper_aliases, papers
+from server.store.tables.catalog import catalog_state, paper_aliases, papers
+from server.store.tables.libraries import marks
+from server.store.tables.lists import editions, lists
 
-Listing = tuple[Paper, list[str]]  # a merged paper, and its aliases
+
+@dataclass(frozen=True)
+class Listing:
+    """A merged paper, on its way into the store."""
+
+    paper: Paper
+    aliases: list[str]
+    source_ids: list[int]
+
+
+@dataclass(frozen=True)
+class Origin:
+    source_ids: tuple[int, ...]
+    first_seen_at: datetime
 
 
 @dataclass(frozen=True)
@@ -37,6 +52,20 @@ def listed_papers(db: Transaction) -> list[Paper]:
     return list(map(paper_from, db.execute(select(papers).where(papers.c.listed))))
 
 
+def origins(db: Transaction) -> dict[str, Origin]:
+    """Of the listed papers, by id."""
+    query = select(papers.c.id, papers.c.source_ids, papers.c.first_seen_at).where(papers.c.listed)
+    return {row.id: Origin(tuple(row.source_ids), row.first_seen_at) for row in db.execute(query)}
+
+
+def get_paper(db: Transaction, paper_id: str) -> Paper | None:
+    """Listed or not. For one that was merged into another, that other one."""
+    row = db.execute(select(papers).filter_by(id=paper_id)).first()
+    if row and row.merged_into:
+        return get_paper(db, row.merged_into)
+    return paper_from(row) if row else None
+
+
 def replace_catalog(
     db: Transaction, listings: Sequence[Listing], now: datetime, *, is_sample: bool
 ) -> None:
@@ -52,7 +81,7 @@ def replace_catalog(
 def _remove_sample(db: Transaction, now: datetime) -> None:
     """Every edition so far was of invented papers, so each feed starts again."""
     db.execute(delete(editions))
-    db.execute(delete(papers))
+    db.execute(delete(papers).where(papers.c.id.not_in(select(marks.c.paper_id))))
     db.execute(update(lists).values(next_due_at=now, last_run_at=None))
 
 
@@ -64,11 +93,13 @@ def _write_papers(db: Transaction, listings: Sequence[Listing], now: datetime) -
     keys = {row.citation_key.lower() for row in stored}
     owner_of = {row.alias: row.paper_id for row in db.execute(select(paper_aliases))}
     # An alias that two papers claim, such as their book's DOI, identifies neither.
-    claims = Counter(alias for _, aliases in listings for alias in aliases)
+    claims = Counter(alias for listing in listings for alias in listing.aliases)
 
     new, changed, merges, aliases_now = [], [], [], {}
     claimed: set[str] = set()
-    for paper, aliases in listings:
+    for listing in listings:
+        paper, aliases = listing.paper, listing.aliases
+        values = {"record": paper.to_record(), "source_ids": listing.source_ids}
         own = [alias for alias in aliases if claims[alias] == 1]
         known = sorted(
             {owner_of[alias] for alias in own or aliases if alias in owner_of} - claimed,
@@ -77,11 +108,11 @@ def _write_papers(db: Transaction, listings: Sequence[Listing], now: datetime) -
         claimed.update(known)
         if known:
             paper_id = known[0]
-            changed.append({"paper": paper_id, "record": paper.to_record()})
+            changed.append({"paper": paper_id} | values)
             merges += [(absorbed, paper_id) for absorbed in known[1:]]
         else:
             paper_id, key = secrets.token_hex(8), unused_key(citation_key(paper), keys)
-            new.append({"id": paper_id, "citation_key": key, "record": paper.to_record()})
+            new.append({"id": paper_id, "citation_key": key} | values)
         aliases_now.update(dict.fromkeys(own, paper_id))
 
     db.execute(update(papers).values(listed=False))

@@ -14,7 +14,7 @@ from sqlalchemy.exc import DatabaseError, OperationalError
 
 from server.errors import StorageError
 
-REVISION = "0001"
+REVISION = "0004"
 
 Transaction = Connection
 

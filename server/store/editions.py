@@ -10,7 +10,8 @@ from feeds.writing import Item
 from recommender.hit import Hit, Reasons
 from server.store.catalog import paper_from
 from server.store.database import Transaction
-from server.store.tables import edition_items, editions, papers
+from server.store.tables.catalog import papers
+from server.store.tables.lists import edition_items, editions
 
 
 @dataclass(frozen=True)

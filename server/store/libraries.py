@@ -11,7 +11,7 @@ from recommender.identity import lookup_keys
 from recommender.paper import Paper
 from recommender.reading.library import Library
 from server.store.database import Transaction
-from server.store.tables import libraries, library_entries, owner_tokens
+from server.store.tables.libraries import libraries, library_entries, owner_tokens
 
 
 @dataclass(frozen=True)

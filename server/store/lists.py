@@ -7,7 +7,7 @@ from datetime import datetime
 from sqlalchemy import Executable, insert, select, update
 
 from server.store.database import Transaction
-from server.store.tables import lists
+from server.store.tables.lists import lists
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ def create_list(db: Transaction, library_id: str, schedule: str, now: datetime) 
 
 
 def _found(db: Transaction, query: Executable) -> list[PaperList]:
-    return [PaperList(*row) for row in db.execute(query)]
+    return [PaperList(*row[:7]) for row in db.execute(query)]
 
 
 def main_list(db: Transaction, library_id: str) -> PaperList | None:

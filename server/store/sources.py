@@ -7,7 +7,7 @@ from sqlalchemy import delete, insert, select, update
 
 from recommender.paper import Paper
 from server.store.database import Transaction
-from server.store.tables import source_records, sources
+from server.store.tables.catalog import source_records, sources
 
 PartKey = tuple[int, str]  # a source's id, and the name of one of its parts
 

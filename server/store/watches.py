@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sqlalchemy import insert, select, update
 
 from server.store.database import Transaction
-from server.store.tables import watches
+from server.store.tables.libraries import watches
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from flask import Response, request
 from flask_wtf import CSRFProtect
 
 from server.services.instance import Instance
-from server.web import api, errors, pages, public
+from server.web import api, errors, pages, plugin, public, status, zotero
 from server.web.context import INSTANCE
 
 _FORM_OVERHEAD = 64 * 1024
@@ -50,8 +50,8 @@ def create_app(instance: Instance) -> APIFlask:
     app.add_template_filter("{:,}".format, "number")
     app.add_template_filter(_local_time, "local_time")
     CSRFProtect(app).exempt(api.blueprint)  # it takes no cookies
-    for blueprint in (pages.blueprint, api.blueprint, public.blueprint):
-        app.register_blueprint(blueprint)
+    for module in (pages, api, public, status, zotero, plugin):
+        app.register_blueprint(module.blueprint)
     errors.register(app)
     app.after_request(_with_headers)
     return app

@@ -1,0 +1,67 @@
+"""What a library's owner has said of papers."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from sqlalchemy import Select, delete, func, insert, or_, select
+
+from recommender.paper import Paper
+from server.store.catalog import paper_from
+from server.store.database import Transaction
+from server.store.tables.catalog import papers
+from server.store.tables.libraries import marks
+
+State = Literal["saved", "read", "dismissed"]
+
+
+@dataclass(frozen=True)
+class Mark:
+    state: State | None  # None for one that was taken back, whose note is kept
+    note: str
+    marked_at: datetime
+
+
+_CURRENT_ID = func.coalesce(papers.c.merged_into, papers.c.id)
+
+
+def marks_of(db: Transaction, library_id: str, paper_id: str | None = None) -> dict[str, Mark]:
+    """By paper id, oldest first. Papers that were merged have the last state and every note."""
+    query = (
+        select(_CURRENT_ID.label("id"), marks.c.state, marks.c.note, marks.c.marked_at)
+        .join_from(marks, papers)
+        .where(marks.c.library_id == library_id)
+        .order_by(marks.c.marked_at)
+    )
+    if paper_id:
+        query = query.where(marks.c.paper_id.in_(_ids_of(paper_id)))
+    found: dict[str, Mark] = {}
+    for row in db.execute(query):
+        earlier = found.pop(row.id, Mark(None, "", row.marked_at))
+        note = "\n\n".join(filter(None, [earlier.note, row.note]))
+        found[row.id] = Mark(row.state or earlier.state, note, row.marked_at)
+    return found
+
+
+def marked_papers(db: Transaction, library_id: str) -> list[tuple[Paper, Mark]]:
+    """Oldest first, whether or not a source still lists them."""
+    marked = select(_CURRENT_ID).join_from(marks, papers).where(marks.c.library_id == library_id)
+    rows = db.execute(select(papers).where(papers.c.id.in_(marked.correlate(None))))
+    by_id = {row.id: paper_from(row) for row in rows}
+    return [(by_id[paper_id], mark) for paper_id, mark in marks_of(db, library_id).items()]
+
+
+def save_mark(db: Transaction, library_id: str, paper_id: str, mark: Mark) -> None:
+    db.execute(
+        delete(marks).where(
+            marks.c.library_id == library_id, marks.c.paper_id.in_(_ids_of(paper_id))
+        )
+    )
+    if mark.state or mark.note:
+        db.execute(insert(marks).values(library_id=library_id, paper_id=paper_id, **vars(mark)))
+
+
+def _ids_of(paper_id: str) -> Select[tuple[str]]:
+    """Its own, and those of the papers that were merged into it."""
+    same = or_(papers.c.id == paper_id, papers.c.merged_into == paper_id)
+    return select(papers.c.id).where(same).correlate(None)

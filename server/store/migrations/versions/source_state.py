@@ -1,0 +1,8 @@
+"""What sources remember between fetches."""
+
+revision = "0003"
+down_revision = "0002"
+
+
+def upgrade() -> None:
+    pass

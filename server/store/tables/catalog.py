@@ -1,0 +1,56 @@
+"""The catalogue and its sources."""
+
+from sqlalchemy import JSON, Boolean, Column, ForeignKey, Integer, String, Table, Text
+
+from server.store.tables.base import Moment, child_of, metadata
+
+# One row. Its version tells every process when to load the catalogue again.
+catalog_state = Table(
+    "catalog_state",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("version", Integer, nullable=False),
+    Column("is_sample", Boolean, nullable=False),
+    Column("changed_at", Moment),
+)
+
+sources = Table(
+    "sources",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("name", Text, nullable=False, unique=True),
+    Column("next_due_at", Moment, nullable=False),
+    Column("succeeded_at", Moment),
+    Column("failures", Integer, nullable=False),
+    Column("problem", Text, nullable=False),
+)
+
+# What each source last said, so that the catalogue can be merged again without fetching.
+source_records = Table(
+    "source_records",
+    metadata,
+    Column("source_id", Integer, child_of("sources.id"), primary_key=True),
+    Column("part", String, primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("record", JSON, nullable=False),
+)
+
+# A paper that no source lists any more stays, for the feeds that carried it.
+papers = Table(
+    "papers",
+    metadata,
+    Column("id", String, primary_key=True),
+    Column("citation_key", String, nullable=False, unique=True),
+    Column("record", JSON, nullable=False),
+    Column("listed", Boolean, nullable=False),
+    Column("merged_into", String, ForeignKey("papers.id"), index=True),
+    Column("first_seen_at", Moment, nullable=False),
+    Column("source_ids", JSON, nullable=False, server_default="[]"),  # of those that list it
+)
+
+paper_aliases = Table(
+    "paper_aliases",
+    metadata,
+    Column("alias", Text, primary_key=True),
+    Column("paper_id", String, child_of("papers.id"), nullable=False, index=True),
+)

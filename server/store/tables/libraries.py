@@ -1,0 +1,70 @@
+"""Libraries, and what their owners have said of papers and interests."""
+
+from sqlalchemy import JSON, Boolean, Column, ForeignKey, Integer, String, Table, Text
+
+from server.store.tables.base import Moment, child_of, metadata
+
+libraries = Table(
+    "libraries",
+    metadata,
+    Column("id", String, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("revision", Integer, nullable=False),
+    Column("report", JSON, nullable=False),
+    Column("citation_keys", JSON, nullable=False),
+    Column("created_at", Moment, nullable=False),
+    Column("updated_at", Moment, nullable=False),
+    Column("is_typed", Boolean, nullable=False, server_default="0"),  # its entries are topics
+    Column("selection", JSON(none_as_null=True)),  # the papers to find more like
+)
+
+library_entries = Table(
+    "library_entries",
+    metadata,
+    Column("library_id", String, child_of("libraries.id"), primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("record", JSON, nullable=False),
+    Column("first_seen_at", Moment, nullable=False),
+)
+
+watches = Table(
+    "watches",
+    metadata,
+    Column("library_id", String, child_of("libraries.id"), primary_key=True),
+    Column("paths", JSON, nullable=False),
+    Column("stamp", Text, nullable=False),
+    Column("cut_off", Boolean, nullable=False),
+    Column("problem", Text, nullable=False),
+)
+
+owner_tokens = Table(
+    "owner_tokens",
+    metadata,
+    Column("token_hash", String, primary_key=True),
+    Column("library_id", String, child_of("libraries.id"), nullable=False, index=True),
+    Column("created_at", Moment, nullable=False),
+)
+
+
+marks = Table(
+    "marks",
+    metadata,
+    Column("library_id", String, child_of("libraries.id"), primary_key=True),
+    Column("paper_id", String, ForeignKey("papers.id"), primary_key=True, index=True),
+    Column("state", String),  # null once it is taken back, so that the note is kept
+    Column("note", Text, nullable=False),
+    Column("marked_at", Moment, nullable=False),
+)
+
+# Topics are found anew for each upload, so one that the user has touched is known by its entries.
+kept_interests = Table(
+    "kept_interests",
+    metadata,
+    Column("id", String, primary_key=True),
+    Column("library_id", String, child_of("libraries.id"), nullable=False, index=True),
+    Column("name", Text, nullable=False),
+    Column("group_name", Text, nullable=False),
+    Column("members", JSON, nullable=False),
+    Column("muted", Boolean, nullable=False),
+    Column("created_at", Moment, nullable=False),
+)

@@ -1,0 +1,64 @@
+"""Lists and their feeds."""
+
+from sqlalchemy import (
+    JSON,
+    Column,
+    Float,
+    ForeignKey,
+    Integer,
+    LargeBinary,
+    String,
+    Table,
+    Text,
+    UniqueConstraint,
+)
+
+from server.store.tables.base import Moment, child_of, metadata
+
+lists = Table(
+    "lists",
+    metadata,
+    Column("id", String, primary_key=True),
+    Column("library_id", String, child_of("libraries.id"), nullable=False, index=True),
+    Column("feed_token", String, nullable=False, unique=True),
+    Column("schedule", Text, nullable=False),  # the one that next_due_at was worked out from
+    Column("last_run_at", Moment),
+    Column("next_due_at", Moment, nullable=False, index=True),
+    Column("created_at", Moment, nullable=False),
+    Column("options", JSON, nullable=False, server_default="{}"),
+    Column("changed_at", Moment),  # when anything that its feed shows last did
+)
+
+editions = Table(
+    "editions",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("list_id", String, child_of("lists.id"), nullable=False),
+    Column("slot", Moment, nullable=False),
+    Column("published_at", Moment, nullable=False),
+    Column("notice", JSON(none_as_null=True)),
+    UniqueConstraint("list_id", "slot"),
+)
+
+edition_items = Table(
+    "edition_items",
+    metadata,
+    Column("list_id", String, child_of("lists.id"), primary_key=True),
+    Column("paper_id", String, ForeignKey("papers.id"), primary_key=True, index=True),
+    Column("edition_id", Integer, child_of("editions.id"), nullable=False, index=True),
+    Column("rank", Integer, nullable=False),
+    Column("score", Float, nullable=False),
+    Column("strength", String, nullable=False),
+    Column("interest", Text, nullable=False),
+    Column("reasons", JSON, nullable=False),
+)
+
+# A cache: feeds are polled far more often than they change.
+feed_copies = Table(
+    "feed_copies",
+    metadata,
+    Column("list_id", String, child_of("lists.id"), primary_key=True),
+    Column("format", String, primary_key=True),
+    Column("stamp", Text, nullable=False),
+    Column("body", LargeBinary, nullable=False),
+)

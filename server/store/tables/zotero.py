@@ -1,0 +1,1 @@
+"""Zotero accounts that libraries are synced with."""

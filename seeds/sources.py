@@ -65,6 +65,16 @@ def is_named(source: str) -> bool:
     return source in _PMLR_VOLUMES
 
 
+def public_name(source: str) -> str:
+    """For anyone's eyes: without the folder of a file, or the password and query of a URL."""
+    if is_named(source):
+        return source
+    if is_local(source):
+        return Path(source).name
+    parts = urlsplit(source)
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
+
+
 def local_fingerprint(source: str) -> str:
     """Changes whenever a file that this local source is read from does."""
     path = Path(source)

@@ -4,13 +4,12 @@ import logging
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import timedelta
-from pathlib import Path
 
 from recommender.errors import BibscoutError
 from recommender.paper import Paper
 from seeds.harvest import Harvest
 from seeds.merging import merge
-from seeds.sources import DEFAULT_SOURCE, canonical_source, is_local, is_named
+from seeds.sources import DEFAULT_SOURCE, canonical_source, is_local, is_named, public_name
 from server.services.downloads import failure, fetch
 from server.services.instance import Instance, now
 from server.store import catalog, sources
@@ -73,9 +72,9 @@ def refresh_due_sources(instance: Instance) -> list[str]:
     failed = []
     try:
         for source in due:
-            show(f"Loading {_public_name(source)}")
+            show(f"Loading {public_name(source.name)}")
             harvests, causes = fetch(source.name, instance.settings, show)
-            show(f"Indexing {_public_name(source)}")
+            show(f"Indexing {public_name(source.name)}")
             _store(instance, source, harvests, causes)
             if harvests:
                 instance.snapshots.latest()  # so that no request has to build the index
@@ -110,7 +109,7 @@ def catalog_status(instance: Instance) -> CatalogStatus:
     with instance.database.read() as db:
         problems = [
             # Where the operator keeps files is not for every visitor to see.
-            source.problem.replace(source.name, _public_name(source))
+            source.problem.replace(source.name, public_name(source.name))
             for source in sources.all_sources(db)
             if source.problem
         ]
@@ -123,8 +122,10 @@ def catalog_status(instance: Instance) -> CatalogStatus:
     )
 
 
-def _public_name(source: Source) -> str:
-    return Path(source.name).name if is_local(source.name) else source.name
+def source_names(instance: Instance) -> dict[int, str]:
+    """By id, as visitors may see them."""
+    with instance.database.read() as db:
+        return {source.id: public_name(source.name) for source in sources.all_sources(db)}
 
 
 def _store(

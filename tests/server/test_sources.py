@@ -137,3 +137,11 @@ def test_a_list_that_never_had_abstracts_can_still_grow(site, start, refresh_lat
         del site.files[ABSTRACTS_PATH]
         refresh_later(instance)
         assert len(by_id(instance)) == size
+
+
+def test_visitors_see_neither_folders_nor_credentials_in_names(site, start, tmp_path):
+    (tmp_path / "mine.bib").write_bytes(OTHER_LIBRARY)
+    instance = start()
+    url = site.url.replace("//", "//ida:hush@") + "/a.bib?key=hush"
+    service.register_sources(instance, ["icml-2026", str(tmp_path / "mine.bib"), url])
+    assert service.source_names(instance) == {1: "icml-2026", 2: "mine.bib", 3: f"{site.url}/a.bib"}

@@ -9,3 +9,12 @@ class NotFoundError(BibscoutError):
 
 class StorageError(BibscoutError):
     """The data folder or the database cannot be used."""
+
+
+class UnstorableError(BibscoutError):
+    """The database refuses a value that came from outside."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            "A number or a text is too large, or is not valid Unicode; correct it and try again."
+        )

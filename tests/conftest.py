@@ -9,6 +9,10 @@ from tests.support import StandIn, lacking
 _TEST_DATA = os.environ.get("BIBSCOUT_TEST_DATA", "")
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "on_both_databases: runs on SQLite and on PostgreSQL")
+
+
 @pytest.fixture(autouse=True)
 def data_dir(tmp_path, monkeypatch):
     """No test sees the user's own settings or data, and none leaves the machine."""

@@ -1,108 +1,129 @@
-"""Opening the database, and transactions."""
+"""Transactions, with the same promises on every kind of database."""
 
-import contextlib
 import json
-import sqlite3
-import time
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 from functools import partial
-from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, create_engine, event, inspect, text
-from sqlalchemy.exc import DatabaseError, OperationalError
+from sqlalchemy import URL, Connection, create_engine, event
+from sqlalchemy.engine import ExceptionContext
+from sqlalchemy.exc import DataError, DBAPIError
 
-from server.errors import StorageError
+from server.errors import StorageError, UnstorableError
+from server.store.waiting import Seats, Turns
 
 REVISION = "0004"
 
 Transaction = Connection
 
-_WAIT_FOR_LOCK_SECONDS = 30
+WAIT_SECONDS = 30.0
+_RESHAPE_WAIT_SECONDS = 1800.0  # another process may be backing up and migrating
+_READERS = 8
 
 
-class Database:
-    def __init__(self, path: Path) -> None:
-        self._path = path
+class Database(ABC):
+    name: str  # for messages, which visitors can see
+
+    def __init__(self, url: URL, connect_args: dict[str, Any]) -> None:
         self._engine = create_engine(
-            URL.create("sqlite", database=str(path)),
-            connect_args={"timeout": _WAIT_FOR_LOCK_SECONDS},
+            url,
+            connect_args=connect_args,
+            isolation_level="AUTOCOMMIT",  # a driver's own BEGIN is the wrong kind, or too late
             json_serializer=partial(json.dumps, ensure_ascii=False, separators=(",", ":")),
             hide_parameters=True,  # they hold tokens and libraries, and errors are logged
+            # The seats and turns bound the pool. Its own bound would deadlock nested reads.
+            pool_size=_READERS + 1,
             max_overflow=-1,
+            pool_use_lifo=True,
         )
-        event.listen(self._engine, "connect", _configure)
-        self._migrate()
+        event.listen(self._engine, "handle_error", _refuse_unstorable)
+        self._readers = Seats(_READERS)
+        self._writers = Turns()
 
-    def read(self) -> contextlib.AbstractContextManager[Transaction]:
-        return self._transaction("BEGIN")
+    @contextmanager
+    def glance(self) -> Iterator[Transaction]:
+        """For one single SELECT, which needs no transaction. A second may see a later state."""
+        if not self._readers.take(WAIT_SECONDS):
+            raise self._busy()
+        try:
+            with self._engine.connect() as connection:
+                yield connection
+        except DBAPIError as error:
+            raise self._explained(error) from error.orig
+        finally:
+            self._readers.leave()
 
-    def write(self) -> contextlib.AbstractContextManager[Transaction]:
+    @contextmanager
+    def read(self) -> Iterator[Transaction]:
+        """One consistent snapshot, which never waits for a writer."""
+        with self.glance() as connection:
+            self._begin_read(connection)
+            yield connection
+            connection.commit()  # a rollback would make psycopg forget its prepared statements
+
+    @contextmanager
+    def write(self) -> Iterator[Transaction]:
         """Takes the write lock at once, so what is read inside still holds when it commits."""
-        return self._transaction("BEGIN IMMEDIATE")
+        with self._turn_to_write(WAIT_SECONDS) as connection:
+            self._begin_write(connection)
+            yield connection
+            connection.commit()
 
-    def erase_deleted(self) -> None:
-        """Empty the write-ahead log, which still holds the pages of what was deleted."""
-        with self._engine.connect() as connection:
-            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+    @contextmanager
+    def reshape(self) -> Iterator[Transaction]:
+        """A write that may drop and alter tables."""
+        with (
+            self._turn_to_write(_RESHAPE_WAIT_SECONDS) as connection,
+            self._reshaping(connection, _RESHAPE_WAIT_SECONDS),
+        ):
+            yield connection
 
     def close(self) -> None:
+        """Close the idle connections. Later use opens new ones."""
         self._engine.dispose()
 
-    @contextlib.contextmanager
-    def _transaction(self, begin: str) -> Iterator[Transaction]:
+    @abstractmethod
+    def erase_deleted(self) -> None:
+        """Remove what the database's files still hold of deleted rows, as far as it can."""
+
+    @abstractmethod
+    def _begin_read(self, connection: Connection) -> None: ...
+
+    @abstractmethod
+    def _begin_write(self, connection: Connection) -> None: ...
+
+    @abstractmethod
+    def _reshaping(self, connection: Connection, wait: float) -> AbstractContextManager[None]:
+        """Begins and commits."""
+
+    @abstractmethod
+    def _explained(self, error: DBAPIError) -> Exception:
+        """The error itself if it is a bug, such as a broken constraint."""
+
+    @contextmanager
+    def _turn_to_write(self, wait: float) -> Iterator[Connection]:
+        """Threads queue here, so that one connection at most waits for the database's lock."""
+        if not self._writers.take(wait):
+            raise self._busy()
         try:
-            with self._engine.begin() as connection:
-                connection.exec_driver_sql(begin)
+            with self._engine.connect() as connection:
                 yield connection
-        except DatabaseError as error:
-            if not isinstance(error, OperationalError) and type(error) is not DatabaseError:
-                raise  # a broken constraint or a bad query is a bug
-            raise StorageError(
-                f"The database {self._path.name} cannot be used ({error.orig}), and nothing was "
-                "changed; check the data folder's free space and permissions, then try again."
-            ) from error
+        except DBAPIError as error:
+            raise self._explained(error) from error.orig
+        finally:
+            self._writers.leave()
 
-    def _migrate(self) -> None:
-        with self.read() as connection:
-            if _revision(connection) == REVISION:
-                return
-        from alembic import command  # slow to import, and needed once for each release
-        from alembic.config import Config
-        from alembic.script import ScriptDirectory
-
-        config = Config()
-        config.set_main_option("script_location", "server.store:migrations")
-        known = {one.revision for one in ScriptDirectory.from_config(config).walk_revisions()}
-        with self.write() as connection:
-            if inspect(connection).get_table_names() and _revision(connection) not in known:
-                raise StorageError(
-                    f"{self._path} was made by a newer bibscout or by another program; "
-                    "upgrade bibscout, or set BIBSCOUT_DATA_DIR to another folder."
-                )
-            config.attributes["connection"] = connection
-            command.upgrade(config, "head")
+    def _busy(self) -> StorageError:
+        return StorageError(
+            f"{self.name} stayed locked or busy for too long, and nothing was changed; "
+            "try again, and close any other program that has it open."
+        )
 
 
-def _revision(connection: Connection) -> str | None:
-    if not inspect(connection).has_table("alembic_version"):
-        return None
-    revision: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
-    return revision
-
-
-def _configure(connection: sqlite3.Connection, _record: Any) -> None:
-    connection.isolation_level = None  # the driver's own BEGIN would leave out reads and DDL
-    connection.execute("PRAGMA foreign_keys = ON")
-    connection.execute("PRAGMA secure_delete = ON")
-    # Switching to WAL does not wait for a lock, and two processes can start at once.
-    deadline = time.monotonic() + _WAIT_FOR_LOCK_SECONDS
-    while True:
-        try:
-            connection.execute("PRAGMA journal_mode = WAL")
-        except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
-                raise
-            time.sleep(0.05)
-        else:
-            return
+def _refuse_unstorable(context: ExceptionContext) -> None:
+    if isinstance(context.original_exception, OverflowError | UnicodeEncodeError) or isinstance(
+        context.sqlalchemy_exception, DataError
+    ):
+        raise UnstorableError

@@ -1,3 +1,4 @@
+import inspect
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +10,36 @@ from server.services.instance import Instance
 from server.services.sources import refresh_due_sources, register_sources
 from server.settings import load_settings
 from server.web.app import create_app
+from tests.postgres import SECRET_KEY, new_database
 from tests.support import command, invented_papers, program
+
+# These files' tests run twice, but for those that take `data_dir` to look at what is on the disk.
+# Elsewhere, a test asks for it with the marker `on_both_databases`.
+_ON_BOTH_DATABASES = {"test_editions", "test_sources", "test_watching", "test_web"}
+
+
+def pytest_generate_tests(metafunc):
+    marked = metafunc.definition.get_closest_marker("on_both_databases")
+    listed = metafunc.definition.path.stem in _ON_BOTH_DATABASES
+    if marked or (listed and "data_dir" not in inspect.signature(metafunc.function).parameters):
+        metafunc.parametrize("database_kind", ["sqlite", "postgresql"], indirect=True)
+
+
+@pytest.fixture(autouse=True)
+def database_kind(request, data_dir):
+    kind = getattr(request, "param", "sqlite")
+    if kind == "postgresql":
+        request.getfixturevalue("postgresql")
+    return kind
+
+
+@pytest.fixture
+def postgresql(data_dir, monkeypatch):
+    """The URL of an empty database, which the settings then name."""
+    with new_database() as url:
+        monkeypatch.setenv("BIBSCOUT_DATABASE_URL", url)
+        monkeypatch.setenv("BIBSCOUT_SECRET_KEY", SECRET_KEY)
+        yield url
 
 
 @pytest.fixture

@@ -4,11 +4,14 @@ import contextlib
 import logging
 import os
 import tempfile
-import zipfile
+import time
 from pathlib import Path
 
-# What NumPy raises for a missing or damaged .npz file.
-DAMAGED_ARRAYS = (OSError, ValueError, KeyError, EOFError, RuntimeError, zipfile.BadZipFile)
+# For a missing or damaged .npz file, NumPy lets through whatever zipfile, a decompressor or
+# Python's own parser raises.
+DAMAGED_ARRAYS = Exception
+
+_ABANDONED_SECONDS = 3600
 
 _log = logging.getLogger(__name__)
 
@@ -16,7 +19,7 @@ _log = logging.getLogger(__name__)
 def write_cache(path: Path, data: bytes, *, keep: int) -> None:
     """Write atomically, and remove all but the `keep` last used files of this kind."""
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        _make_folder(path.parent)
         descriptor, temporary = tempfile.mkstemp(dir=path.parent, suffix=".tmp")
         try:
             with os.fdopen(descriptor, "wb") as stream:
@@ -24,13 +27,30 @@ def write_cache(path: Path, data: bytes, *, keep: int) -> None:
             Path(temporary).replace(path)
         finally:
             Path(temporary).unlink(missing_ok=True)
-        siblings = sorted(path.parent.glob(f"*{path.suffix}"), key=lambda one: one.stat().st_mtime)
-        for stale in siblings[:-keep]:
-            stale.unlink(missing_ok=True)
     except OSError as error:
         _log.warning("%s could not be cached (%s); it will be made again.", path, error.strerror)
+    else:
+        with contextlib.suppress(OSError):  # another process may be tidying too
+            _tidy(path, keep)
 
 
 def mark_used(path: Path) -> None:
     with contextlib.suppress(OSError):
         os.utime(path)
+
+
+def _make_folder(folder: Path) -> None:
+    """For its owner alone, as is each new parent: one of them may be the data folder."""
+    if not folder.is_dir():
+        if folder.parent != folder:
+            _make_folder(folder.parent)
+        folder.mkdir(mode=0o700, exist_ok=True)
+
+
+def _tidy(path: Path, keep: int) -> None:
+    siblings = sorted(path.parent.glob(f"*{path.suffix}"), key=lambda one: one.stat().st_mtime)
+    for stale in siblings[:-keep]:
+        stale.unlink(missing_ok=True)
+    for left_by_a_kill in path.parent.glob("*.tmp"):
+        if time.time() - left_by_a_kill.stat().st_mtime > _ABANDONED_SECONDS:
+            left_by_a_kill.unlink(missing_ok=True)

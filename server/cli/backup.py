@@ -1,8 +1,16 @@
 """bibscout backup"""
 
+from pathlib import Path
+
 import click
 
 
-@click.command(hidden=True)
-def backup() -> None:
-    raise click.ClickException("This command is not built yet.")
+@click.command()
+@click.argument("file", type=click.Path(dir_okay=False, readable=False, path_type=Path))
+def backup(file: Path) -> None:
+    """Write all that is stored to one zip file, also while serving."""
+    from server.services.backups import back_up
+    from server.settings import load_settings
+
+    back_up(load_settings(), file)
+    click.echo(f"Wrote {file}. Keep it private: it holds every library and key.", err=True)

@@ -1,7 +1,9 @@
 """One bibscout: its settings, its database and what it holds in memory."""
 
 from datetime import UTC, datetime
+from functools import partial
 
+from server.services.backups import back_up_before_upgrade
 from server.services.embeddings import Embeddings
 from server.services.rankings import Rankings
 from server.services.snapshots import Snapshots
@@ -19,7 +21,7 @@ class Instance:
         self.settings = settings
         self.database = open_database(settings)
         self.secret_key = load_secret_key(settings, self.database)
-        migrate(self.database, lambda db: None)
+        migrate(self.database, partial(back_up_before_upgrade, settings))
         self.snapshots = Snapshots(self.database, settings)
         self.embeddings = Embeddings(self.database, settings)
         self.rankings = Rankings(self.database, settings, self.embeddings)

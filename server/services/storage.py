@@ -50,20 +50,29 @@ def secret_key_path(settings: Settings) -> Path:
     return settings.data_dir / "secret-key"
 
 
-def load_secret_key(settings: Settings, database: Database) -> str:
-    """The setting, or else the data folder's, which the first start makes."""
+def known_secret_key(settings: Settings) -> str:
+    """The setting, or else the data folder's. Empty if there is neither."""
     if settings.secret_key:
         return settings.secret_key.get_secret_value()
-    path = secret_key_path(settings)
     try:
-        if not _text_of(path):
-            with database.write():  # as a lock, so that two first starts agree on one key
-                if not _text_of(path):
-                    with replacing(path) as stream:
-                        stream.write(secrets.token_urlsafe(32).encode())
-        return _text_of(path)
+        return secret_key_path(settings).read_text(encoding="utf-8", errors="replace").strip()
+    except FileNotFoundError:
+        return ""
     except OSError as error:
         raise _unusable_folder(settings, error) from None
+
+
+def load_secret_key(settings: Settings, database: Database) -> str:
+    """The first start makes one."""
+    if not known_secret_key(settings):
+        try:
+            with database.write():  # as a lock, so that two first starts agree on one key
+                if not known_secret_key(settings):
+                    with replacing(secret_key_path(settings)) as stream:
+                        stream.write(secrets.token_urlsafe(32).encode())
+        except OSError as error:
+            raise _unusable_folder(settings, error) from None
+    return known_secret_key(settings)
 
 
 @contextlib.contextmanager
@@ -84,10 +93,6 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
             os.fsync(folder)
         finally:
             os.close(folder)
-
-
-def _text_of(path: Path) -> str:
-    return path.read_text(encoding="utf-8").strip() if path.exists() else ""
 
 
 def _make_private(folder: Path) -> None:

@@ -12,7 +12,7 @@ if TYPE_CHECKING:  # Alembic is slow to import, and needed once for each release
     from alembic.config import Config
 
 
-def migrate(database: Database, back_up: Callable[[Transaction], object]) -> None:
+def migrate(database: Database, back_up: Callable[[Transaction, str], None]) -> None:
     """In one transaction. Of processes that start together, one does it and the rest wait."""
     with database.read() as db:
         if revision_of(db) == REVISION:
@@ -21,13 +21,13 @@ def migrate(database: Database, back_up: Callable[[Transaction], object]) -> Non
         revision = revision_of(db)
         if revision == REVISION:
             return
-        if inspect(db).get_table_names():
-            if not is_known(revision):
+        if has_tables(db):
+            if not revision or not is_known(revision):
                 raise StorageError(
                     f"{database.name} was made by a newer bibscout or by another program; upgrade "
                     "bibscout, or point BIBSCOUT_DATA_DIR or BIBSCOUT_DATABASE_URL elsewhere."
                 )
-            back_up(db)
+            back_up(db, revision)
         upgrade(db, REVISION)
 
 
@@ -39,7 +39,11 @@ def revision_of(db: Transaction) -> str | None:
     return revision
 
 
-def is_known(revision: str | None) -> bool:
+def has_tables(db: Transaction) -> bool:
+    return bool(inspect(db).get_table_names())
+
+
+def is_known(revision: str) -> bool:
     from alembic.script import ScriptDirectory
 
     scripts = ScriptDirectory.from_config(_config()).walk_revisions()

@@ -102,7 +102,10 @@ def parse_library(files: Iterable[File], *, keep_markup: bool = False) -> Librar
         else:
             _READERS[format_](text, findings)
     read_bibtex(bibtex, keep_markup=keep_markup)
+    return library_from(found)
 
+
+def library_from(found: list[Findings]) -> Library:
     papers, merged = _merge_repeats(found)
     if not papers:
         raise _nothing_read(found)

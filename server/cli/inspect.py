@@ -1,9 +1,8 @@
 """bibscout inspect"""
 
-from pathlib import Path
-
 import click
 
+from server.cli.libraries import read_libraries
 from server.cli.options import libraries_argument, table_or_json_option
 from server.cli.output import as_json, as_table, emit, summary
 
@@ -11,11 +10,10 @@ from server.cli.output import as_json, as_table, emit, summary
 @click.command()
 @libraries_argument
 @table_or_json_option
-def inspect(libraries: tuple[Path, ...], format_: str) -> None:
+def inspect(libraries: tuple[str, ...], format_: str) -> None:
     """Say what is read, merged, repaired and skipped in a library."""
-    from recommender.reading.library import read_library
 
-    library = read_library(*libraries)
+    library, _ = read_libraries(libraries)
     report = library.report()
     if format_ == "json":
         entries = [

@@ -1,9 +1,8 @@
 """bibscout interests"""
 
-from pathlib import Path
-
 import click
 
+from server.cli.libraries import read_libraries
 from server.cli.options import catalog_option, libraries_argument, table_or_json_option
 from server.cli.output import as_json, as_table, emit
 
@@ -12,13 +11,12 @@ from server.cli.output import as_json, as_table, emit
 @libraries_argument
 @catalog_option
 @table_or_json_option
-def interests(libraries: tuple[Path, ...], sources: tuple[str, ...], format_: str) -> None:
+def interests(libraries: tuple[str, ...], sources: tuple[str, ...], format_: str) -> None:
     """List a library's topics and groups, which `rank --interest` takes."""
-    from recommender.reading.library import read_library
     from server.services.one_off import load_index
     from server.settings import load_settings
 
-    library = read_library(*libraries)
+    library, _ = read_libraries(libraries)
     found = load_index(load_settings(), sources).interests(library.papers)
     if format_ == "json":
         emit(as_json([one.as_json() for one in found]))

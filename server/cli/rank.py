@@ -7,6 +7,7 @@ import click
 from recommender.errors import BibscoutError
 from recommender.export.choices import DEFAULT_TOP, FORMATS, parse_top
 from recommender.hit import Hit
+from server.cli.libraries import read_libraries
 from server.cli.options import catalog_option, libraries_argument, recency_option, semantic_option
 from server.cli.output import as_json, as_table, emit, summary
 
@@ -37,7 +38,7 @@ _BY_EXTENSION = {
     "-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write to this file."
 )
 def rank(
-    libraries: tuple[Path, ...],
+    libraries: tuple[str, ...],
     sources: tuple[str, ...],
     interest: str | None,
     semantic: bool | None,
@@ -46,20 +47,22 @@ def rank(
     format_: str | None,
     output: Path | None,
 ) -> None:
-    """Print the papers that best fit a library."""
+    """Print the papers that best fit a library: files, “zotero:” or “zotero:COLLECTION”."""
     from recommender.export.formats import export
     from recommender.ranking.ranking import LITTLE_FITS
     from recommender.ranking.scoring import Query
-    from recommender.reading.library import read_library
     from server.services.one_off import load_index, semantic_scorer
     from server.settings import load_settings
 
     settings = load_settings(semantic=semantic, recency=recency)
-    _refuse_to_overwrite(output, [*libraries, *map(Path, sources)])
-    library = read_library(*libraries)
+    _refuse_to_overwrite(output, list(map(Path, [*libraries, *sources])))
+    library, collection = read_libraries(libraries)
+    if collection and interest:
+        raise BibscoutError("A collection is an interest already; give “zotero:” with --interest.")
     index = load_index(settings, sources)
     query = Query(
-        interest, semantic=semantic_scorer(settings, index) if settings.semantic else None
+        interest or collection,
+        semantic=semantic_scorer(settings, index) if settings.semantic else None,
     )
     ranking = index.ranking(index.taste(library.papers, recency=settings.recency), query)
     hits = ranking.hits(0, top)

@@ -3,11 +3,11 @@
 import logging
 import os
 import socket
-from pathlib import Path
 
 import click
 
 from recommender.errors import BibscoutError
+from server.cli.libraries import check_libraries, follow_libraries
 from server.cli.links import address_of, open_at_terminal, owner_link, remember_address
 from server.cli.options import LIBRARY_PATH, recency_option, semantic_option
 from server.cli.output import summary
@@ -28,8 +28,11 @@ _THREADS = 8
 )
 @semantic_option
 @recency_option
-def serve(libraries: tuple[Path, ...], sources: tuple[str, ...], **flags: object) -> None:
-    """Run the web service. The LIBRARY files make one library, read again when they change."""
+def serve(libraries: tuple[str, ...], sources: tuple[str, ...], **flags: object) -> None:
+    """Run the web service. The LIBRARY files make one library, read again when they change.
+
+    “zotero:” or “zotero:COLLECTION” follows the Zotero desktop application instead.
+    """
     from waitress import create_server
 
     from server.jobs import start_scheduler
@@ -37,7 +40,6 @@ def serve(libraries: tuple[Path, ...], sources: tuple[str, ...], **flags: object
     from server.services.libraries import overview
     from server.services.sources import register_sources
     from server.services.tokens import operator_token
-    from server.services.watching import check_files, watch_files
     from server.settings import load_settings
     from server.web.app import create_app
 
@@ -46,10 +48,10 @@ def serve(libraries: tuple[Path, ...], sources: tuple[str, ...], **flags: object
     link = address = address_of(settings.host, listener.getsockname()[1])
     instance = Instance(settings)
     if libraries and sources:
-        check_files(instance, libraries)
+        check_libraries(instance, libraries)
     register_sources(instance, sources)
     if libraries:
-        library_id = watch_files(instance, libraries)
+        library_id = follow_libraries(instance, libraries)
         click.echo(summary(overview(instance, library_id).report), err=True)
         link = owner_link(address, operator_token(instance, library_id))
     instance.snapshots.latest()

@@ -1,0 +1,83 @@
+"""One turn at syncing an account. Of any number of processes, only the latest to begin stores."""
+
+import contextlib
+import logging
+import secrets
+from collections.abc import Iterator
+from datetime import timedelta
+from typing import Any, Self
+
+from server.services.editions import publish_edition
+from server.services.instance import Instance, now
+from server.services.libraries import create_with_list
+from server.store import libraries, zotero
+from server.store.database import Transaction
+from server.store.zotero import Account
+from server.zotero.contents import Contents
+
+_log = logging.getLogger(__name__)
+
+_TAKEN_FOR_DEAD_AFTER = timedelta(seconds=60)
+
+
+class SupersededError(Exception):
+    """Another run has begun, or the owner has changed or removed the account."""
+
+
+class Run:
+    def __init__(self, instance: Instance, account: Account) -> None:
+        self.instance = instance
+        self.account = account
+
+    @classmethod
+    def begin(cls, instance: Instance, seen: Account) -> Self:
+        changes = {
+            "run_id": secrets.token_hex(8),
+            "started_at": now(),
+            "next_due_at": now() + _TAKEN_FOR_DEAD_AFTER,
+        }
+        with instance.database.write() as db:
+            account = zotero.change_account(db, seen.id, changes, next_due_at=seen.next_due_at)
+        if account is None:
+            raise SupersededError
+        return cls(instance, account)
+
+    @contextlib.contextmanager
+    def storing(self, **changes: Any) -> Iterator[Transaction]:
+        """A transaction that changes the account, and shows that this run is alive."""
+        changes.setdefault("next_due_at", now() + _TAKEN_FOR_DEAD_AFTER)
+        with self.instance.database.write() as db:
+            changed = zotero.change_account(
+                db, self.account.id, changes, run_id=self.account.run_id
+            )
+            if changed is None:
+                raise SupersededError
+            yield db
+        self.account = changed
+
+    def store(self, **changes: Any) -> None:
+        with self.storing(**changes):
+            pass
+
+    def store_library(self, name: str, contents: Contents, **changes: Any) -> None:
+        """The entries, the collections and `changes`, all or none."""
+        library_id, content, moment = self.account.library_id, contents.library, now()
+        changes |= {"collections": contents.collections, "synced_at": moment, "problem": ""}
+        if library_id is None:
+            with self.storing(**changes) as db:
+                library, main_list = create_with_list(self.instance, db, name, content)
+                owned = zotero.change_account(db, self.account.id, {"library_id": library.id})
+            self.account = owned or self.account
+            publish_edition(self.instance, main_list)
+            return
+        with self.instance.database.read() as db:
+            stored = [paper for paper, _ in libraries.dated_entries(db, library_id)]
+            same = stored == content.papers and (
+                libraries.get_report(db, library_id) == content.report()
+            )
+        with self.storing(**changes) as db:
+            # A note or a highlight changes Zotero's version too, and should cost no new ranking.
+            if not same:
+                libraries.replace_library(db, library_id, name, content, moment)
+        if not same:
+            _log.info("Synced a library with Zotero: %s entries.", f"{len(content.papers):,}")

@@ -1,0 +1,182 @@
+"""Zotero accounts, the items read from them and the papers sent to them."""
+
+import secrets
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field
+from datetime import datetime
+from typing import Any, Self
+
+from sqlalchemy import ColumnElement, and_, delete, exists, func, insert, or_, select, update
+
+from recommender.paper import Paper
+from server.store.database import Transaction
+from server.store.tables.catalog import papers
+from server.store.tables.libraries import libraries, marks
+from server.store.tables.zotero import zotero_accounts as accounts
+from server.store.tables.zotero import zotero_deliveries as deliveries
+from server.store.tables.zotero import zotero_items as items
+from server.zotero.places import Collection, RemoteLibrary
+
+DESKTOP = "users/0"
+
+_KEYS_AT_ONCE = 500
+
+
+@dataclass(frozen=True, kw_only=True)
+class Account:
+    id: str
+    library_id: str | None = None  # None until the first sync has made one
+    ticket: str | None = field(default=None, repr=False)  # traded once for an owner token
+    sealed_key: str = field(default="", repr=False)
+    readable: list[RemoteLibrary] = field(default_factory=list)
+    prefix: str = ""  # of the Zotero library; empty until one is chosen
+    collections: list[Collection] = field(default_factory=list)
+    chosen: list[str] = field(default_factory=list)  # keys, so that a choice survives renaming
+    write_back: bool = False
+    write_collection: str = ""  # a key; empty for the collection that bibscout makes
+
+    version: int = 0  # of the last whole sync
+    reading_version: int = 0  # of the sync under way, which resumes if Zotero is still at it
+    items_read: int = 0
+    items_to_read: int = 0
+
+    run_id: str = ""  # of the only run that may store anything
+    failures: int = 0
+    problem: str = ""
+    write_problem: str = ""
+    created_at: datetime
+    started_at: datetime  # of the last run
+    wait_until: datetime  # as Zotero has asked
+    next_due_at: datetime  # during a run, when it is taken for dead
+    synced_at: datetime | None = None
+
+    @classmethod
+    def new(cls, now: datetime, **values: Any) -> Self:
+        for name in ("created_at", "started_at", "wait_until", "next_due_at"):
+            values.setdefault(name, now)
+        return cls(id=secrets.token_hex(8), **values)
+
+    @property
+    def is_desktop(self) -> bool:
+        return self.prefix == DESKTOP
+
+    @property
+    def remote(self) -> RemoteLibrary | None:
+        return next((one for one in self.readable if one.prefix == self.prefix), None)
+
+    @property
+    def groups(self) -> list[str]:
+        """Of the chosen collections that still exist and have entries."""
+        return sorted(
+            {one.group for one in self.collections if one.key in self.chosen and one.size}
+        )
+
+
+def _found(db: Transaction, condition: ColumnElement[bool]) -> list[Account]:
+    rows = db.execute(select(accounts).where(condition).order_by(accounts.c.next_due_at))
+    return [_account(dict(row)) for row in rows.mappings()]
+
+
+def _account(values: dict[str, Any]) -> Account:
+    values["readable"] = [RemoteLibrary(**one) for one in values["readable"]]
+    values["collections"] = [Collection(**one) for one in values["collections"]]
+    return Account(**values)
+
+
+def _as_values(changes: dict[str, Any]) -> dict[str, Any]:
+    nested = changes.keys() & {"readable", "collections"}
+    return changes | {name: list(map(asdict, changes[name])) for name in nested}
+
+
+def find_account(db: Transaction, **values: str) -> Account | None:
+    """By `id`, `library_id`, `ticket` or `prefix`."""
+    same = (accounts.c[name] == value for name, value in values.items())
+    return next(iter(_found(db, and_(*same))), None)
+
+
+def due_accounts(db: Transaction, now: datetime) -> list[Account]:
+    """Those whose time has come, and those with a newly saved paper to send."""
+    newly_saved = exists().where(
+        marks.c.library_id == accounts.c.library_id,
+        marks.c.state == "saved",
+        marks.c.marked_at > accounts.c.started_at,
+        marks.c.marked_at <= now,
+    )
+    idle = and_(accounts.c.run_id == "", accounts.c.failures == 0)
+    due = or_(accounts.c.next_due_at <= now, and_(accounts.c.write_back, idle, newly_saved))
+    return _found(db, and_(accounts.c.wait_until <= now, due))
+
+
+def chosen_groups(db: Transaction, library_id: str) -> list[str]:
+    """The groups whose entries set the library's taste; empty for all of it."""
+    account = find_account(db, library_id=library_id)
+    return account.groups if account else []
+
+
+def add_account(db: Transaction, account: Account) -> None:
+    db.execute(insert(accounts).values(_as_values(vars(account))))
+
+
+def change_account(
+    db: Transaction, account_id: str, changes: dict[str, Any], **unless_changed: Any
+) -> Account | None:
+    """None if it is gone, or no longer has the values in `unless_changed`."""
+    before = find_account(db, id=account_id)
+    query = update(accounts).filter_by(id=account_id, **unless_changed)
+    if before is None or not db.execute(query.values(_as_values(changes))).rowcount:
+        return None
+    after = find_account(db, id=account_id)
+    if after and after.groups != before.groups:
+        _raise_revision(db, after)
+    return after
+
+
+def delete_account(db: Transaction, account: Account) -> None:
+    db.execute(delete(accounts).filter_by(id=account.id))
+    if account.groups:
+        _raise_revision(db, account)
+
+
+def _raise_revision(db: Transaction, account: Account) -> None:
+    """Rankings are kept by revision, and depend on the chosen groups."""
+    query = update(libraries).filter_by(id=account.library_id)
+    db.execute(query.values(revision=libraries.c.revision + 1))
+
+
+def stored_items(db: Transaction, account_id: str) -> list[Paper]:
+    records = db.scalars(select(items.c.record).filter_by(account_id=account_id))
+    return list(map(Paper.from_record, records))
+
+
+def save_items(db: Transaction, account_id: str, by_key: dict[str, Paper | None]) -> None:
+    """None removes an item."""
+    keys = list(by_key)
+    for start in range(0, len(keys), _KEYS_AT_ONCE):
+        among = items.c.key.in_(keys[start : start + _KEYS_AT_ONCE])
+        db.execute(delete(items).filter_by(account_id=account_id).where(among))
+    rows = [
+        {"account_id": account_id, "key": key, "record": paper.to_record()}
+        for key, paper in by_key.items()
+        if paper
+    ]
+    if rows:
+        db.execute(insert(items), rows)
+
+
+def delivered_ids(db: Transaction, account: Account) -> set[str]:
+    """A paper that was merged since counts under the id that stays."""
+    query = (
+        select(func.coalesce(papers.c.merged_into, papers.c.id))
+        .join_from(deliveries, papers)
+        .where(deliveries.c.library_id == account.library_id, deliveries.c.prefix == account.prefix)
+    )
+    return set(db.scalars(query))
+
+
+def add_deliveries(db: Transaction, account: Account, paper_ids: Iterable[str]) -> None:
+    place = {"library_id": account.library_id, "prefix": account.prefix}
+    known = set(db.scalars(select(deliveries.c.paper_id).filter_by(**place)))
+    # A preprint can have expired while it was being sent.
+    existing = db.scalars(select(papers.c.id).where(papers.c.id.in_(set(paper_ids) - known)))
+    if rows := [place | {"paper_id": paper_id} for paper_id in existing]:
+        db.execute(insert(deliveries), rows)

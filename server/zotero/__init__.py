@@ -1,0 +1,1 @@
+"""Zotero's web API and the desktop application's local one. No database is touched here."""

@@ -1,0 +1,79 @@
+"""A Zotero library's items and collections, as a library with groups."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from recommender.paper import Paper
+from recommender.reading.findings import Findings
+from recommender.reading.library import Library, library_from
+from recommender.text.cleaning import tidy
+from server.zotero.connection import ZoteroError
+from server.zotero.items import ApiObject
+from server.zotero.places import Collection
+
+_NAMES_IN_A_MESSAGE = 30
+
+
+@dataclass(frozen=True)
+class Contents:
+    library: Library
+    collections: list[Collection]
+
+
+def contents_of(papers: Iterable[Paper], collections: Iterable[ApiObject]) -> Contents:
+    """`papers` come from `paper_of`. The report's line numbers are places by date added."""
+    by_key = {one.key: one for one in collections}
+    lineages = {key: line for key in by_key if (line := _lineage(key, by_key))}
+    names = {key: tidy(by_key[key].field("name")) or "Untitled" for key in lineages}
+    paths = {key: "/".join(names[one] for one in line) for key, line in lineages.items()}
+    uses = Counter(name.casefold() for name in names.values())
+    groups = {key: paths[key] if uses[name.casefold()] > 1 else name for key, name in names.items()}
+
+    findings = Findings("Zotero")
+    ordered = sorted(papers, key=lambda paper: (paper.date_added, paper.id))
+    findings.check_count(len(ordered))
+    for place, paper in enumerate(ordered, start=1):
+        within = {groups[one] for key in paper.groups for one in lineages.get(key, ())}
+        findings.add(place, replace(paper, groups=tuple(sorted(within))))
+    if not findings.entries:
+        raise ZoteroError(
+            "The Zotero library has no item with a title; add some papers to it, and if it is "
+            "read with a key, let the desktop application sync them to zotero.org."
+        )
+    library = library_from([findings])
+    sizes = Counter(group for paper in library.papers for group in paper.groups)
+    found = (Collection(key, paths[key], group, sizes[group]) for key, group in groups.items())
+    return Contents(
+        library, sorted(found, key=lambda one: (one.path.casefold().split("/"), one.key))
+    )
+
+
+def _lineage(key: str, by_key: dict[str, ApiObject]) -> list[str]:
+    """The keys from the top down to this collection; none if one of them is in the trash."""
+    line: list[str] = []
+    while key in by_key and key not in line:
+        if by_key[key].is_trashed:
+            return []
+        line.insert(0, key)
+        key = by_key[key].field("parentCollection")
+    return line
+
+
+def collection_named(collections: Sequence[Collection], wanted: str) -> Collection:
+    """By its path or the end of its path. Case counts only where it tells two apart."""
+    name = tidy(wanted)
+    matches = (
+        [one for one in collections if one.path == name]
+        or [one for one in collections if one.path.casefold() == name.casefold()]
+        or [one for one in collections if one.path.casefold().endswith(f"/{name.casefold()}")]
+    )
+    if len({one.group for one in matches}) != 1:
+        problem = "Several Zotero collections are" if matches else "No Zotero collection is"
+        paths = [f"“{one.path}”" for one in matches or collections if one.size]
+        shown = ", ".join(paths[:_NAMES_IN_A_MESSAGE]) + ", …" * (len(paths) > _NAMES_IN_A_MESSAGE)
+        remedy = f"choose one of {shown}" if paths else "give “zotero:” for the whole library"
+        raise ZoteroError(f"{problem} named “{name}”; {remedy}.")
+    if not matches[0].size:
+        raise ZoteroError(f"The Zotero collection “{name}” has no papers; choose another.")
+    return matches[0]

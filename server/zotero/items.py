@@ -1,0 +1,160 @@
+"""Zotero's items as papers, and papers as items."""
+
+import hashlib
+import re
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+from pydantic import BaseModel, StringConstraints
+
+from recommender.identifiers import (
+    arxiv_note,
+    find_doi,
+    find_identifiers,
+    identifier_of,
+    web_address,
+)
+from recommender.paper import Author, Kind, Paper
+from recommender.reading.findings import find_day, find_year
+from recommender.text.cleaning import clean_text, tidy
+
+_KINDS: dict[str, Kind] = {
+    "conferencePaper": "conference",
+    "journalArticle": "article",
+    "book": "book",
+    "bookSection": "chapter",
+}
+_PRIVATE_TYPES = {"note", "attachment", "annotation"}
+_EDITORS = {"editor"}
+_NOT_AUTHORS = _EDITORS | {
+    "contributor",
+    "translator",
+    "seriesEditor",
+    "bookAuthor",
+    "reviewedAuthor",
+}
+_KEY_CHARACTERS = "23456789ABCDEFGHIJKLMNPQRSTUVWXYZ"
+_KEY_LENGTH = 8
+
+
+class ApiObject(BaseModel):
+    """An item or a collection. Its fields are read leniently, so that an odd one stops nothing."""
+
+    key: Annotated[str, StringConstraints(pattern=r"^\w{1,32}$")]
+    data: dict[str, Any]
+
+    @property
+    def is_trashed(self) -> bool:
+        return bool(self.data.get("deleted"))
+
+    def field(self, *names: str) -> str:
+        return _first_text(self.data, *names)
+
+    def listed(self, name: str, kind: type) -> list[Any]:
+        values = self.data.get(name)
+        return [one for one in values if isinstance(one, kind)] if isinstance(values, list) else []
+
+
+def _first_text(values: dict[str, Any], *names: str) -> str:
+    return next((text for name in names if (text := values.get(name)) and type(text) is str), "")
+
+
+def paper_of(item: ApiObject) -> Paper | None:
+    """None for a note, an attachment or what is in the trash. `groups` holds collections' keys."""
+    if item.is_trashed or item.field("itemType") in _PRIVATE_TYPES:
+        return None
+
+    def text(*names: str) -> str:
+        return clean_text(item.field(*names))
+
+    extra, url = item.field("extra"), item.field("url")
+    doi = find_doi(item.field("DOI") or _line_of(extra, "DOI"))
+    creators = list(_creators(item))
+    tags = (clean_text(_first_text(tag, "tag")) for tag in item.listed("tags", dict))
+    return Paper(
+        title=text("title", "caseName", "nameOfAct", "subject"),
+        authors=tuple(person for role, person in creators if role not in _NOT_AUTHORS),
+        abstract=text("abstractNote"),
+        year=find_year(item.field("date")),
+        kind=_KINDS.get(item.field("itemType"), "other"),
+        url=web_address(url),
+        doi=doi,
+        identifiers=find_identifiers(
+            url, doi, item.field("archiveID"), *map(arxiv_note, extra.splitlines())
+        ),
+        container=text("publicationTitle", "proceedingsTitle", "bookTitle"),
+        editors=tuple(person for role, person in creators if role in _EDITORS),
+        publisher=text("publisher"),
+        series=text("series"),
+        volume=text("volume"),
+        pages=text("pages").replace("-", "–"),
+        venue=text("conferenceName"),
+        keywords=tuple(dict.fromkeys(filter(None, tags))),
+        groups=tuple(map(tidy, item.listed("collections", str))),
+        date_added=find_day(item.field("dateAdded")),
+        citation_key=tidy(item.field("citationKey") or _line_of(extra, "Citation Key")),
+        id=item.key,
+    )
+
+
+def _line_of(extra: str, label: str) -> str:
+    """Fields that an item's type lacks are kept in Extra, a line each."""
+    line = re.search(rf"^{label}:(.*)", extra, re.IGNORECASE | re.MULTILINE)
+    return line[1] if line else ""
+
+
+def _creators(item: ApiObject) -> Iterator[tuple[str, Author]]:
+    for creator in item.listed("creators", dict):
+        family = clean_text(_first_text(creator, "lastName", "name"))
+        given = clean_text(_first_text(creator, "firstName"))
+        if family or given:
+            person = Author(family, given) if family else Author(given)
+            yield _first_text(creator, "creatorType"), person
+
+
+def new_object(origin: str, fields: dict[str, Any]) -> dict[str, Any]:
+    """The same origin gives the same key, and Zotero makes an object of version 0 only once."""
+    digest = hashlib.sha256(f"bibscout {origin}".encode()).digest()[:_KEY_LENGTH]
+    key = "".join(_KEY_CHARACTERS[byte % len(_KEY_CHARACTERS)] for byte in digest)
+    return {"key": key, "version": 0} | {name: value for name, value in fields.items() if value}
+
+
+def item_of(paper: Paper, collection_key: str) -> dict[str, Any]:
+    fields = {
+        "title": paper.title,
+        "creators": list(map(_creator, paper.authors)),
+        "abstractNote": paper.abstract,
+        "date": str(paper.year or ""),
+        "DOI": paper.doi,
+        "url": paper.url,
+        "collections": [collection_key],
+    }
+    return new_object(f"paper {paper.id}", _fields_by_type(paper) | fields)
+
+
+def _fields_by_type(paper: Paper) -> dict[str, str]:
+    """Zotero refuses an item that has a field of another type."""
+    arxiv = identifier_of("arxiv", paper.identifiers)
+    if arxiv and paper.kind != "conference" and not (paper.kind == "article" and paper.volume):
+        return {"itemType": "preprint", "repository": "arXiv", "archiveID": f"arXiv:{arxiv}"}
+    published = {
+        "series": paper.series,
+        "volume": paper.volume,
+        "pages": paper.pages.replace("–", "-"),
+        "extra": f"arXiv: {arxiv}" if arxiv else "",
+    }
+    if paper.kind == "article":
+        return published | {"itemType": "journalArticle", "publicationTitle": paper.container}
+    return published | {
+        "itemType": "conferencePaper",
+        "proceedingsTitle": paper.container,
+        "conferenceName": paper.venue,
+        "publisher": paper.publisher,
+    }
+
+
+def _creator(author: Author) -> dict[str, str]:
+    if not author.given:
+        return {"creatorType": "author", "name": author.name}
+    given = ", ".join(filter(None, [author.given, author.suffix]))
+    return {"creatorType": "author", "firstName": given, "lastName": author.family}

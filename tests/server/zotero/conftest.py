@@ -1,0 +1,92 @@
+import pytest
+
+from server.services.instance import now
+from server.services.zotero_accounts import (
+    account_of,
+    account_of_ticket,
+    connect_new,
+    redeem_ticket,
+)
+from server.services.zotero_sync import sync_due_accounts
+from server.store import libraries
+from server.store import zotero as store
+from tests.zotero_stand_in import KEY, Zotero
+
+
+@pytest.fixture(autouse=True)
+def zotero(data_dir, monkeypatch):
+    with Zotero() as stand_in:
+        for name, value in stand_in.environment().items():
+            monkeypatch.setenv(name, value)
+        yield stand_in
+
+
+@pytest.fixture
+def shelf(zotero):
+    """The personal library: three papers, two of them in collections."""
+    shelf = zotero.personal
+    shelf.learning = shelf.add_collection("Learning")
+    shelf.continual = shelf.add_collection("Continual", shelf.learning)
+    shelf.graphs = shelf.add_collection("Graphs")
+    shelf.replay = shelf.add(
+        "Replay Buffers against Catastrophic Forgetting in Continual Learning",
+        collections=[shelf.continual],
+    )
+    shelf.add("Training Graph Neural Networks under Distribution Shift", collections=[shelf.graphs])
+    shelf.add("Reinforcement Learning with Language Models and Diffusion Policies")
+    return shelf
+
+
+class Synced:
+    """A stored library that follows Zotero."""
+
+    def __init__(self, instance, library_id):
+        self.instance = instance
+        self.id = library_id
+
+    def read(self, query):
+        with self.instance.database.read() as db:
+            return query(db, self.id)
+
+    @property
+    def account(self):
+        return account_of(self.instance, self.id)
+
+    @property
+    def entries(self):
+        return {entry.title: entry for entry, _ in self.read(libraries.dated_entries)}
+
+    @property
+    def revision(self):
+        return self.read(libraries.get_library).revision
+
+    def change(self, **values):
+        account = self.account
+        with self.instance.database.write() as db:
+            store.change_account(db, account.id, values)
+
+    def sync(self):
+        """As when its time has come."""
+        self.change(next_due_at=now())
+        return sync_due_accounts(self.instance)
+
+
+@pytest.fixture
+def synced(instance):
+    return lambda library_id: Synced(instance, library_id)
+
+
+@pytest.fixture
+def connect(instance, synced):
+    def connect():
+        ticket = connect_new(instance, KEY)
+        assert sync_due_accounts(instance) == []
+        library, _ = redeem_ticket(instance, account_of_ticket(instance, ticket))
+        return synced(library.id)
+
+    return connect
+
+
+@pytest.fixture
+def mine(shelf, connect):
+    return connect()

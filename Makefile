@@ -16,6 +16,8 @@ lint: $(VENV)/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	@if [ -d node_modules ]; then set -x; node_modules/.bin/tsc --project zotero-plugin; \
+	else echo "The Zotero plugin is not type-checked without \`make node-tools\`."; [ -z "$$CI" ]; fi
 
 model: $(VENV)/installed-dev
 	$(BIN)/python -c 'from recommender.semantic.model import Model; Model(None, offline=False)'

@@ -8,7 +8,7 @@ from typing import Any
 from recommender.errors import TooLargeError
 from recommender.identifiers import arxiv_note, find_doi, find_identifiers, web_address
 from recommender.paper import Author, Kind, Paper
-from recommender.reading.findings import Findings, find_year, split_list
+from recommender.reading.findings import Findings, find_day, find_year, split_list
 from recommender.text.cleaning import clean_text, tidy
 from recommender.text.names import name_from_display
 
@@ -96,6 +96,8 @@ def _paper(item: dict[str, Any]) -> Paper:
     def text(name: str) -> str:
         return clean_text(raw(name))
 
+    # CSL has no fields for these, so the Zotero plugin uses the one that it leaves to programs.
+    custom = item["custom"] if isinstance(item.get("custom"), dict) else {}
     return Paper(
         title=text("title"),
         authors=_people(item.get("author")),
@@ -115,9 +117,16 @@ def _paper(item: dict[str, Any]) -> Paper:
         pages=text("page").replace("-", "–"),
         venue=text("event-title"),
         keywords=split_list(text("keyword")),
+        groups=_groups(custom.get("groups")),
+        date_added=find_day(_string(custom.get("date-added"))),
         citation_key=tidy(raw("citation-key") or raw("id")),
         id=tidy(raw("id")),
     )
+
+
+def _groups(groups: Any) -> tuple[str, ...]:
+    names = (tidy(_string(name)) for name in groups) if isinstance(groups, list) else ()
+    return tuple(dict.fromkeys(filter(None, names)))
 
 
 def _year(issued: Any) -> int | None:

@@ -1,0 +1,137 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { TITLES, inUse, lastSent, uploads } from "./support.mjs";
+
+const RECOMMENDATIONS = "bibscout recommendations";
+const titles = (items) => items.map((item) => item.fields.title);
+
+async function best(library, top, more = "") {
+  return library.ask(`/export?format=csl-json&top=${top}${more}`);
+}
+
+test("recommendations arrive in order with their reasons, and only once", async (t) => {
+  const { zotero, library } = await inUse(t);
+  await zotero.set("top", 5);
+  await Promise.all([zotero.choose("Import Top"), zotero.choose("Import Top")]);
+
+  const [expected, items] = [await best(library, 5), zotero.itemsIn(RECOMMENDATIONS)];
+  assert.deepEqual(titles(items), expected.map((one) => one.title));
+  assert.equal(items[0].itemType, "conferencePaper");
+  assert.equal(items[0].fields.abstractNote, expected[0].abstract);
+  assert.equal(items[0].creators[0].lastName, expected[0].author[0].family);
+  assert.match(zotero.data.items.find((one) => one.parentID === items[0].id).note, /rank 1\./);
+  assert.equal(zotero.data.items.length, 3 + 5 + 5);
+  assert.deepEqual(zotero.notices.slice(-2), [
+    `Imported 5 new papers into “${RECOMMENDATIONS}”.`,
+    `Imported 0 new papers into “${RECOMMENDATIONS}”. You already had 5.`,
+  ]);
+});
+
+test("a paper is known again by its DOI, address, arXiv id or title", async (t) => {
+  const { zotero } = await inUse(t);
+  const by = (lastName) => ({ creators: [{ creatorType: "author", firstName: "A.", lastName }] });
+  const mine = [
+    await zotero.addItem({ title: "First", DOI: "https://doi.org/10.1234/ABC" }),
+    await zotero.addItem({ title: "Second", url: "http://www.example.org/forum?id=b" }),
+    await zotero.addItem({ title: "Third", archiveID: "arXiv:2105.01234" }, { type: "preprint" }),
+    await zotero.addItem({ title: "<i>Naïve</i> tea-leaf reading: a study." }),
+    await zotero.addItem({ title: "Deep Tea" }, by("Tarn")),
+  ];
+  const entries = [
+    { title: "One", DOI: "10.1234/abc" },
+    { title: "Two", URL: "https://example.org/forum?id=b" },
+    { title: "Three", URL: "https://arxiv.org/pdf/2105.01234v2" },
+    { title: "Naive Tea Leaf Reading — A Study" },
+    { title: "Deep Tea", author: [{ family: "Tarn", given: "Ann" }] },
+    { title: "Deep Tea", author: [{ family: "Wick", given: "Bo" }] },
+    { title: "Another", URL: "https://example.org/forum?id=B" },
+  ];
+  zotero.network.intercept = () => Response.json(entries.map((one) => ({ type: "article", ...one })));
+  await zotero.choose("Import Top");
+  const items = zotero.itemsIn(RECOMMENDATIONS);
+  assert.deepEqual(titles(items), [...titles(mine), "Deep Tea", "Another"]);
+  assert.ok(mine.every((item) => items.includes(item) && !item.modified));
+});
+
+test("an import that was put in the trash stays there", async (t) => {
+  const { zotero } = await inUse(t);
+  await zotero.set("top", 2);
+  await zotero.choose("Import Top");
+  zotero.itemsIn(RECOMMENDATIONS)[0].deleted = true;
+  await zotero.choose("Import Top");
+  assert.match(zotero.notices.at(-1), /0 new papers.*had 1\. Left 1 in the trash/);
+});
+
+test("an import is sent back only once it is filed, and the user's own paper always", async (t) => {
+  const { zotero, library, papers } = await inUse(t);
+  await zotero.set("top", 3);
+  await zotero.choose("Import Top");
+  const [kept, removed] = zotero.itemsIn(RECOMMENDATIONS);
+  papers[0].addToCollection(kept.collections[0]);
+  removed.collections = [];
+  await zotero.clock.pass(30);
+  assert.equal(uploads(zotero).length, 1);
+
+  kept.addToCollection((await zotero.addCollection("Keep")).id);
+  await zotero.clock.pass(30);
+  assert.deepEqual(
+    lastSent(zotero).map((entry) => [entry.title, entry.custom.groups]),
+    [...TITLES.map((title) => [title, []]), [kept.fields.title, ["Keep"]]],
+  );
+  assert.equal((await library.ask("/recommendations")).owned, 1);
+});
+
+test("a collection has its own recommendations, while the whole library is sent", async (t) => {
+  const { zotero, library, papers } = await inUse(t);
+  const collection = await zotero.addCollection("Graphs & more");
+  zotero.selected.rows = [collection];
+  await zotero.set("top", 3);
+  await zotero.choose("Import Recommendations for");
+  assert.match(zotero.alerts.pop(), /holds no papers to go by/);
+
+  papers[2].addToCollection(collection.id);
+  await zotero.choose("Import Recommendations for");
+  collection.name = "Renamed";
+  const expected = await best(library, 3, "&interest=Graphs%20%26%20more");
+  assert.notDeepEqual(expected, await best(library, 3));
+  assert.deepEqual(titles(zotero.itemsIn("Graphs & more")), expected.map((one) => one.title));
+  await zotero.choose("Send This Library");
+  assert.equal(await library.size(), 3);
+});
+
+test("a collection that is not sent is not even named to the server", async (t) => {
+  const { zotero, papers } = await inUse(t);
+  const [sent, other] = [await zotero.addCollection("Sent"), await zotero.addCollection("PRIVATE")];
+  papers[0].addToCollection(sent.id);
+  papers[1].addToCollection(other.id);
+  zotero.selected.rows = [sent];
+  await zotero.choose("Send Only This Collection");
+  zotero.selected.rows = [other];
+  await zotero.choose("Subscribe to a Feed for");
+  assert.match(zotero.alerts.pop(), /not part of what is sent/);
+  assert.doesNotMatch(JSON.stringify(zotero.network.requests), /PRIVATE/);
+});
+
+test("subscribing twice makes one feed, which has papers", async (t) => {
+  const { zotero } = await inUse(t);
+  await zotero.choose("Subscribe to the Feed");
+  await zotero.choose("Subscribe to the Feed");
+  assert.equal(zotero.feeds.length, 1);
+  assert.match(zotero.feeds[0].text, /<item>/);
+  assert.match(zotero.notices.at(-1), /already subscribe/);
+});
+
+test("a feed that Zotero cannot read is reported", async (t) => {
+  const { zotero } = await inUse(t);
+  zotero.network.intercept = ({ url }) =>
+    url.includes("/feeds/") ? new Response("", { status: 502 }) : undefined;
+  await zotero.choose("Subscribe to the Feed");
+  assert.match(zotero.alerts.pop(), /could not read it/);
+});
+
+test("the library's page opens in the browser", async (t) => {
+  const { zotero, library } = await inUse(t);
+  await zotero.choose("Open in Browser");
+  assert.deepEqual(zotero.launched, [(await library.ask()).links.page]);
+});

@@ -1,10 +1,12 @@
-"""Embeddings, computed in the background. Until a library's are ready, TF-IDF ranks it alone."""
+"""Embeddings, computed in the background. Until a library's are ready, TF-IDF ranks it alone.
+
+Each process keeps up by itself, so machines need no shared disk.
+"""
 
 import logging
 import shutil
 import time
 from collections.abc import Callable
-from pathlib import Path
 
 from recommender.errors import ModelUnavailableError
 from recommender.ranking.arrays import Floats
@@ -26,6 +28,8 @@ class Embeddings:
     def __init__(self, database: Database, settings: Settings) -> None:
         self._database = database
         self._settings = settings
+        # Each library's vectors are kept apart, so that they can be deleted with it.
+        self._library_folders = settings.cache_dir / "library-vectors"
         self._model: Model | None = None
         self._retry_at = 0.0
         self._catalog: tuple[Snapshot, Floats] | None = None
@@ -43,7 +47,7 @@ class Embeddings:
         catalog = self._catalog
         if not (self._model and catalog and catalog[0] is snapshot):
             return None
-        return SemanticScorer(catalog[1], Vectors(self._model, self._folder_of(library.id)))
+        return SemanticScorer(catalog[1], Vectors(self._model, self._library_folders / library.id))
 
     def catch_up(self, snapshot: Snapshot) -> None:
         """Embed what is new in the catalogue and in every library. One thread calls this."""
@@ -54,8 +58,11 @@ class Embeddings:
             folder = self._settings.cache_dir / "vectors"
             vectors = Vectors(model, folder, self._progress("the catalogue"))
             self._catalog = snapshot, vectors.of(snapshot.index.papers)
+        held = {*self._ready_revisions, *(one.name for one in self._library_folders.glob("*"))}
         with self._database.read() as db:
             found = libraries.all_libraries(db)
+        for deleted_elsewhere in held - {library.id for library in found}:
+            self.forget(deleted_elsewhere)
         for library in found:
             if self._ready_revisions.get(library.id) != library.revision:
                 self._embed_library(model, library)
@@ -63,20 +70,13 @@ class Embeddings:
 
     def forget(self, library_id: str) -> None:
         self._ready_revisions.pop(library_id, None)
-        shutil.rmtree(self._folder_of(library_id), ignore_errors=True)
+        shutil.rmtree(self._library_folders / library_id, ignore_errors=True)
 
     def _embed_library(self, model: Model, library: StoredLibrary) -> None:
         with self._database.read() as db:
             entries = [entry for entry, _ in libraries.dated_entries(db, library.id)]
-        Vectors(model, self._folder_of(library.id), self._progress("a library")).of(entries)
+        Vectors(model, self._library_folders / library.id, self._progress("a library")).of(entries)
         self._ready_revisions[library.id] = library.revision
-        with self._database.read() as db:
-            if libraries.get_library(db, library.id) is None:  # deleted meanwhile
-                self.forget(library.id)
-
-    def _folder_of(self, library_id: str) -> Path:
-        """A library's vectors are kept apart, so that they can be deleted with it."""
-        return self._settings.cache_dir / "library-vectors" / library_id
 
     def _load_model(self) -> Model | None:
         if self._model is None and time.monotonic() >= self._retry_at:

@@ -27,6 +27,10 @@ class Instance:
         self.rankings = Rankings(self.database, settings, self.embeddings)
         self.activity = ""  # what a slow job is doing, for pages to show
 
+    def follow_catalog(self) -> None:
+        """Index a catalogue that another process has stored, before a request needs it."""
+        self.snapshots.latest()
+
     def embed_new_papers(self) -> None:
         if self.settings.semantic:
             self.embeddings.catch_up(self.snapshots.latest())

@@ -11,6 +11,17 @@ from seeds.harvest import Harvest
 
 _PMLR_KEY = re.compile(r"pmlr-(v\d+-.+)")
 _ICML = "International Conference on Machine Learning"
+# A later year needs no entry: its site is enough, and its volume can be added as pmlr-VOLUME.
+ICML_VOLUMES = {
+    "icml-2019": 97,
+    "icml-2020": 119,
+    "icml-2021": 139,
+    "icml-2022": 162,
+    "icml-2023": 202,
+    "icml-2024": 235,
+    "icml-2025": 267,
+    "icml-2026": 306,
+}
 
 
 def pmlr_address(base_url: str, volume: int) -> str:

@@ -8,20 +8,20 @@ from urllib.parse import urljoin
 
 from recommender.identifiers import find_identifiers, identifier_of, web_address
 from recommender.paper import Author, Paper
-from recommender.text.cleaning import clean_text, markup_of, without_markdown
+from recommender.text.cleaning import clean_text, markup_of, tidy, without_markdown
 from recommender.text.names import name_from_display
-from seeds.download import SourceError
+from seeds.download import SourceError, unexpected_reply
 from seeds.harvest import Harvest
 
 LIST_SUFFIX = "-orals-posters.json"
 ABSTRACTS_SUFFIX = "-abstracts.json"
 
-_CONFERENCES = {
+CONFERENCES = {
     "icml": ("ICML", "International Conference on Machine Learning"),
     "neurips": ("NeurIPS", "Advances in Neural Information Processing Systems"),
     "iclr": ("ICLR", "International Conference on Learning Representations"),
 }
-_EDITION = re.compile(rf"({'|'.join(_CONFERENCES)})-(\d{{4}})", re.IGNORECASE)
+_EDITION = re.compile(rf"({'|'.join(CONFERENCES)})-(\d{{4}})", re.IGNORECASE)
 _LOOKS_LIKE_LIST = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{[^\[]{0,1000}"results"\s*:\s*\[')
 
 Row = dict[str, Any]
@@ -43,8 +43,12 @@ class _Edition:
         if match is None:
             return cls(file_name)
         conference, year = match[1].lower(), int(match[2])
-        short, full = _CONFERENCES[conference]
+        short, full = CONFERENCES[conference]
         return cls(match[0].lower(), f"https://{conference}.cc", f"{short} {year}", full, year)
+
+
+def list_address(base_url: str, edition: str) -> str:
+    return f"{base_url}/static/virtual/data/{edition}{LIST_SUFFIX}"
 
 
 def is_paper_list(data: bytes) -> bool:
@@ -72,10 +76,10 @@ def read_abstracts(data: bytes, name: str) -> dict[str, Any]:
 
 def _json_object(data: bytes, name: str) -> dict[str, Any]:
     try:
-        value = json.loads(data)
+        # One abstract with a stray byte or a raw line break must not cost the whole file.
+        value = json.loads(data.decode(json.detect_encoding(data), "replace"), strict=False)
     except (ValueError, RecursionError):
-        what = "a web page" if data.lstrip().startswith(b"<") else "cut off or damaged"
-        raise SourceError(f"{name} is {what}, not the JSON that was expected") from None
+        raise unexpected_reply(name, data, "JSON") from None
     if not isinstance(value, dict):
         raise SourceError(f"{name} is not a conference site's JSON file")
     return value
@@ -124,7 +128,7 @@ def _authors(row: Row) -> tuple[Author, ...]:
 
 
 def _paper(row: Row, abstracts: dict[str, Any], edition: _Edition) -> Paper:
-    event = str(row.get("id") or "")
+    event = tidy(str(row.get("id") or ""))
     decision = _text(row, "decision").lower()
     page = _text(row, "virtualsite_url")
     markup = _text(row, "abstract") or _text(abstracts, event)

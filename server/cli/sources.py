@@ -1,8 +1,120 @@
 """bibscout sources"""
 
+import contextlib
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
 import click
 
+from recommender.errors import BibscoutError
+from server.cli.output import as_table, emit
 
-@click.command(hidden=True)
+if TYPE_CHECKING:
+    from server.services.instance import Instance
+    from server.store.sources import Source
+
+_sources_argument = click.argument("given", metavar="SOURCE...", nargs=-1, required=True)
+
+
+@click.group()
 def sources() -> None:
-    raise click.ClickException("This command is not built yet.")
+    """List, add and remove the sources of the service's catalogue.
+
+    \b
+    A SOURCE is a file, a folder, a URL or a name:
+      icml-YEAR, neurips-YEAR, iclr-YEAR   a conference, from 2019 on
+      pmlr-VOLUME                          a volume of PMLR
+      arxiv:cs.LG+stat.ML                  daily preprints in these categories
+    """
+
+
+@sources.command("list")
+def list_() -> None:
+    """Show each source's papers, last success and last error."""
+    from server.services.sources import stored_sources
+
+    stored = stored_sources(_instance())
+    if not stored:
+        click.echo("There are no sources; add one with “bibscout sources add icml-2026”.", err=True)
+        return
+    headings = ("Papers", "Last success", "Next fetch", "Source")
+    emit(as_table(headings, map(_row, stored), for_terminal=True))
+
+
+@sources.command()
+@_sources_argument
+@click.option(
+    "--accept-shorter", is_flag=True, help="Take the reply even if it has far fewer papers."
+)
+def add(given: tuple[str, ...], accept_shorter: bool) -> None:
+    """Fetch sources now, and keep them fresh. Also refreshes one that is already stored."""
+    from seeds.names import canonical_source
+    from server.services.sources import load_source, stored_sources
+
+    names = dict.fromkeys(map(canonical_source, given))
+    instance = _instance()
+    failed = []
+    for name in names:
+        fetched = load_source(instance, name, accept_shorter=accept_shorter)
+        source = next((one for one in stored_sources(instance) if one.name == name), None)
+        if source is None:
+            failed.append(f"{fetched.failure}; it was not added, so check it or try again later.")
+        elif fetched.harvests:
+            click.echo(f"{name}: {source.papers:,} {'paper' if source.papers == 1 else 'papers'}.")
+        else:
+            failed.append(f"{name} keeps its stored papers, for the cause given above.")
+    if failed:
+        raise BibscoutError("\n".join(failed))
+
+
+@sources.command()
+@_sources_argument
+def remove(given: tuple[str, ...]) -> None:
+    """Stop recommending the papers of sources. Marks and editions stay."""
+    from server.services.sources import remove_sources, stored_sources
+
+    instance = _instance()
+    stored = [source.name for source in stored_sources(instance)]
+    names = dict.fromkeys(_stored_name(text, stored) for text in given)
+    remove_sources(instance, names)
+    for name in names:
+        click.echo(f"Removed {name}.")
+    if len(names) == len(stored):
+        click.echo(
+            "No source is left, so invented samples stand in until you add one; "
+            "“bibscout serve” would start with the default.",
+            err=True,
+        )
+
+
+def _instance() -> "Instance":
+    from server.services.instance import Instance
+    from server.settings import load_settings
+
+    return Instance(load_settings())
+
+
+def _stored_name(text: str, stored: list[str]) -> str:
+    """A file need not exist any more."""
+    from seeds.names import known_name
+
+    spellings = [text, known_name(text)]
+    with contextlib.suppress(OSError, RuntimeError):
+        spellings.append(str(Path(text).expanduser().resolve()))
+    for spelling in spellings:
+        if spelling in stored:
+            return spelling
+    raise BibscoutError(f"“{text}” is not a stored source; “bibscout sources list” names them.")
+
+
+def _row(source: "Source") -> tuple[str, ...]:
+    about = source.name
+    if source.last_error:
+        label = "Error" if source.problem else "Last error, now over"
+        about += f"\n{label}, {_time(source.last_error_at)}: {source.last_error}"
+    return f"{source.papers:,}", _time(source.succeeded_at), _time(source.next_due_at), about
+
+
+def _time(moment: datetime | None) -> str:
+    return f"{moment.astimezone():%Y-%m-%d %H:%M}" if moment else "never"

@@ -5,6 +5,7 @@ import json
 import logging
 import time
 from collections.abc import Sequence
+from datetime import timedelta
 from pathlib import Path
 
 from recommender.caching import write_cache
@@ -14,16 +15,18 @@ from recommender.ranking.index import Index
 from recommender.semantic.model import Model
 from recommender.semantic.scorer import SemanticScorer
 from recommender.semantic.vectors import Vectors
+from seeds.arxiv import BETWEEN_LOOKS
+from seeds.files import local_fingerprint
 from seeds.merging import merge
+from seeds.names import canonical_source, is_arxiv, is_local, is_named
 from seeds.sample import SAMPLE_SOURCE, sample_papers
-from seeds.sources import canonical_source, is_local, is_named, local_fingerprint
-from server.services.downloads import failure, fetch
+from server.services.downloads import fetch
 from server.settings import Settings
 
 _log = logging.getLogger(__name__)
 
 _READER_VERSION = 1  # raise it when the same files would give other papers
-_FRESH_SECONDS = 7 * 24 * 3600
+_FRESH_FOR = timedelta(days=7)
 _KEPT_CATALOGS = 4
 _REMEDY = "name a file, a URL or “sample” that can be read with --catalog, or try again later"
 
@@ -69,7 +72,8 @@ def _given_papers(settings: Settings, given: Sequence[str]) -> list[Paper]:
     ]
     path = _cache_path(settings, sources)
     kept, age = _read_cache(path)
-    if kept and age < _FRESH_SECONDS:
+    fresh_for = BETWEEN_LOOKS if any(map(is_arxiv, sources)) else _FRESH_FOR
+    if kept and age < fresh_for.total_seconds():
         papers, warnings = kept
     else:
         try:
@@ -97,14 +101,12 @@ def _fetch_and_merge(settings: Settings, sources: list[str]) -> tuple[list[Paper
         if source == SAMPLE_SOURCE:
             lists.append(sample_papers())
             continue
-        harvests, causes = fetch(source, settings)
-        if not harvests:
-            raise BibscoutError(f"{failure(source, causes)}; {_REMEDY}.")
-        if causes:
-            warnings.append(f"Part of {failure(source, causes)}. The rest is used.")
-        lists += [harvest.papers for harvest in harvests.values()]
-        warnings += [warning for harvest in harvests.values() for warning in harvest.warnings]
-        complete &= any(harvest.complete for harvest in harvests.values())
+        fetched = fetch(source, settings)
+        if not fetched.harvests:
+            raise BibscoutError(f"{fetched.failure}; {_REMEDY}.")
+        lists += [harvest.papers for harvest in fetched.harvests.values()]
+        warnings += fetched.warnings
+        complete &= fetched.usable
     return [work.paper for work in merge(lists)], warnings, complete
 
 

@@ -1,16 +1,21 @@
 """The catalogue's index in memory, kept in step with the database."""
 
+import logging
 import threading
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from recommender.errors import BibscoutError
 from recommender.ranking.index import Index
-from seeds.merging import merge
-from seeds.sample import sample_papers
+from server.services.catalog_updates import plan_update
 from server.settings import Settings
 from server.store import catalog
-from server.store.catalog import Listing, Origin
+from server.store.catalog import Origin
 from server.store.database import Database
+
+_log = logging.getLogger(__name__)
+
+_PATIENCE_SECONDS = 2  # for a new index, after which a request makes do with the old one
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,17 +35,34 @@ class Snapshots:
 
     def at_hand(self) -> Snapshot:
         """The catalogue, or the one before it while another thread is indexing the new one."""
-        return self._loaded if self._loaded and self._loading.locked() else self.latest()
+        if self._loaded is None:
+            return self.latest()
+        if not self._loading.locked() and self._loaded.version != self._stored_version():
+            indexing = threading.Thread(target=self.catch_up, daemon=True)
+            indexing.start()
+            indexing.join(_PATIENCE_SECONDS)
+        return self._loaded
+
+    def catch_up(self) -> None:
+        """Index a changed catalogue now, if this process ranks, so that no request has to."""
+        try:
+            if self._loaded:
+                self.latest()
+        except BibscoutError as error:
+            _log.warning("%s", error)
 
     def latest(self) -> Snapshot:
-        with self._database.read() as db:
-            version = catalog.get_state(db).version
+        version = self._stored_version()
         if self._loaded and self._loaded.version == version:
             return self._loaded
         with self._loading:
             if not self._loaded or self._loaded.version < version:
                 self._loaded = self._load()
             return self._loaded
+
+    def _stored_version(self) -> int:
+        with self._database.glance() as db:
+            return catalog.get_state(db).version
 
     def _load(self) -> Snapshot:
         with self._database.read() as db:
@@ -53,7 +75,7 @@ class Snapshots:
         return Snapshot(state.version, state.is_sample, index, origins)
 
     def _store_sample(self) -> None:
-        listings = [Listing(work.paper, work.aliases, []) for work in merge([sample_papers()])]
+        update = plan_update(self._database, {}, datetime.now(UTC))
         with self._database.write() as db:
             if not catalog.get_state(db).version:
-                catalog.replace_catalog(db, listings, datetime.now(UTC), is_sample=True)
+                update.apply(db, datetime.now(UTC))

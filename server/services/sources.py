@@ -1,4 +1,4 @@
-"""Keeping the stored catalogue in step with its sources."""
+"""Adding, removing and refreshing the catalogue's sources."""
 
 import logging
 from collections.abc import Iterable
@@ -6,22 +6,24 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from recommender.errors import BibscoutError
-from recommender.paper import Paper
-from seeds.harvest import Harvest
-from seeds.merging import merge
-from seeds.sources import DEFAULT_SOURCE, canonical_source, is_local, is_named, public_name
-from server.services.downloads import failure, fetch
+from seeds.names import (
+    DEFAULT_SOURCE,
+    canonical_source,
+    is_arxiv,
+    is_local,
+    is_named,
+    public_name,
+)
+from server.services.catalog_updates import plan_update
+from server.services.downloads import Fetched, fetch
 from server.services.instance import Instance, now
+from server.services.refreshing import store_fetch
 from server.store import catalog, sources
-from server.store.catalog import Listing
 from server.store.sources import Source
 
 _log = logging.getLogger(__name__)
 
-_AFTER_SUCCESS = timedelta(days=7)
-_AFTER_PARTIAL_SUCCESS = timedelta(days=1)
-_FIRST_RETRY = timedelta(minutes=1)
-_LONGEST_RETRY = timedelta(hours=1)
+_CLAIM = timedelta(minutes=10)  # for which other processes leave a source to the one that has it
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,27 @@ class CatalogStatus:
     problems: list[str]
 
 
+def catalog_status(instance: Instance) -> CatalogStatus:
+    snapshot = instance.snapshots.at_hand()
+    return CatalogStatus(
+        len(snapshot.index.papers),
+        snapshot.is_sample,
+        instance.activity,
+        instance.embeddings.status,
+        [source.problem for source in stored_sources(instance) if source.problem],
+    )
+
+
+def stored_sources(instance: Instance) -> list[Source]:
+    with instance.database.read() as db:
+        return sources.all_sources(db)
+
+
+def source_names(instance: Instance) -> dict[int, str]:
+    """By id, as visitors may see them."""
+    return {source.id: public_name(source.name) for source in stored_sources(instance)}
+
+
 def register_sources(instance: Instance, given: Iterable[str]) -> None:
     """Store the given sources, or the default if there are none.
 
@@ -40,9 +63,9 @@ def register_sources(instance: Instance, given: Iterable[str]) -> None:
     """
     names = list(dict.fromkeys(map(canonical_source, given)))
     local = {name: fetch(name, instance.settings) for name in names if is_local(name)}
-    for name, (harvests, causes) in local.items():
-        if not harvests:
-            raise BibscoutError(f"{failure(name, causes)}; check the value of --catalog.")
+    for fetched in local.values():
+        if not fetched.harvests:
+            raise BibscoutError(f"{fetched.failure}; check the value of --catalog.")
     with instance.database.write() as db:
         for source in sources.all_sources(db):
             # A mistyped URL would otherwise stay for good, and keep the default out.
@@ -54,151 +77,93 @@ def register_sources(instance: Instance, given: Iterable[str]) -> None:
         added = [sources.add_source(db, name, now()) for name in names]
         # Starting again is what people do once they have mended their connection or a file.
         for source in sources.all_sources(db):
-            if source.failures or is_local(source.name):
+            if source.failures or not source.succeeded_at or is_local(source.name):
                 sources.save_source(db, replace(source, next_due_at=now()))
     for source in added:
         if source.name in local:
-            _store(instance, source, *local[source.name])
+            store_fetch(instance, source, local[source.name])
+    instance.snapshots.catch_up()
+
+
+def queue_sources(instance: Instance, names: Iterable[str]) -> None:
+    """Store sources for the next refresh to fetch."""
+    with instance.database.write() as db:
+        for name in names:
+            sources.add_source(db, name, now())
+
+
+def load_source(instance: Instance, name: str, *, accept_shorter: bool = False) -> Fetched:
+    """Fetch a source now. A new one is stored only if something came."""
+    with instance.database.read() as db:
+        source = sources.find_source(db, name)
+    fetched = fetch(name, instance.settings, source.memories if source else {}, now())
+    if source is None and fetched.harvests:
+        with instance.database.write() as db:
+            source = sources.add_source(db, name, now() + _CLAIM)
+    if source:
+        fetched = store_fetch(instance, source, fetched, accept_shorter=accept_shorter)
+        instance.snapshots.catch_up()
+    return fetched
+
+
+def load_first_papers(instance: Instance, remedy: str) -> None:
+    """Fetch every source now, and raise if none gives papers. A failed default is not stored."""
+    names = [source.name for source in stored_sources(instance)] or [DEFAULT_SOURCE]
+    failed = [one for name in names if not (one := load_source(instance, name)).harvests]
+    with instance.database.read() as db:
+        state = catalog.get_state(db)
+    if state.is_sample or not state.version:
+        cause = failed[0].failure if failed else "The sources have no papers yet"
+        raise BibscoutError(f"{cause}; {remedy}.")
+
+
+def remove_sources(instance: Instance, names: Iterable[str]) -> None:
+    """Their papers are no longer recommended. Marks and editions keep theirs."""
+    names = set(names)
+    while True:
+        with instance.database.read() as db:
+            version = catalog.get_state(db).version
+            ids = [source.id for source in sources.all_sources(db) if source.name in names]
+            parts = [key for one in ids for key in sources.read_records(db, one)]
+        emptied: sources.Records = {key: {} for key in parts}
+        update = plan_update(instance.database, emptied, now()) if emptied else None
+        with instance.database.write() as db:
+            if catalog.get_state(db).version == version:
+                for source_id in ids:
+                    sources.remove_source(db, source_id)
+                if update:
+                    update.apply(db, now())
+                break
+    instance.snapshots.catch_up()
 
 
 def refresh_due_sources(instance: Instance) -> list[str]:
     """Fetch the sources that are due. Returns the names of those that gave nothing."""
-    with instance.database.read() as db:
-        due = [source for source in sources.all_sources(db) if source.next_due_at <= now()]
 
     def show(activity: str) -> None:
         instance.activity = activity
 
     failed = []
     try:
-        for source in due:
+        for source in _claim_due(instance):
             show(f"Loading {public_name(source.name)}")
-            harvests, causes = fetch(source.name, instance.settings, show)
+            fetched = fetch(source.name, instance.settings, source.memories, now(), show)
             show(f"Indexing {public_name(source.name)}")
-            _store(instance, source, harvests, causes)
-            if harvests:
-                instance.snapshots.latest()  # so that no request has to build the index
-            else:
+            if not store_fetch(instance, source, fetched).harvests:
                 failed.append(source.name)
+            instance.snapshots.catch_up()
     finally:
         show("")
     return failed
 
 
-def load_first_papers(instance: Instance, remedy: str) -> None:
-    """Fetch every source now, and raise if none gives papers. A failed default is not stored."""
-    with instance.database.read() as db:
-        names = [source.name for source in sources.all_sources(db)] or [DEFAULT_SOURCE]
-    failures = []
-    for name in names:
-        harvests, causes = fetch(name, instance.settings)
-        if harvests:
-            with instance.database.write() as db:
-                source = sources.add_source(db, name, now())
-            _store(instance, source, harvests, causes)
-        else:
-            failures.append(failure(name, causes))
-    if len(failures) == len(names):
-        raise BibscoutError(f"{failures[0]}; {remedy}.")
-    for one in failures:
-        _log.warning("%s.", one)
-
-
-def catalog_status(instance: Instance) -> CatalogStatus:
-    snapshot = instance.snapshots.at_hand()
-    with instance.database.read() as db:
-        problems = [
-            # Where the operator keeps files is not for every visitor to see.
-            source.problem.replace(source.name, public_name(source.name))
-            for source in sources.all_sources(db)
-            if source.problem
-        ]
-    return CatalogStatus(
-        len(snapshot.index.papers),
-        snapshot.is_sample,
-        instance.activity,
-        instance.embeddings.status,
-        problems,
-    )
-
-
-def source_names(instance: Instance) -> dict[int, str]:
-    """By id, as visitors may see them."""
-    with instance.database.read() as db:
-        return {source.id: public_name(source.name) for source in sources.all_sources(db)}
-
-
-def _store(
-    instance: Instance, source: Source, harvests: dict[str, Harvest], causes: list[str]
-) -> None:
-    outcome = _after_fetch(source, harvests, causes)
-    if outcome.problem:
-        _log.warning("%s", outcome.problem)
-    while harvests and not _store_papers(instance, source, harvests):
-        _log.info("Another process changed the catalogue; merging again.")
-    with instance.database.write() as db:
-        sources.save_source(db, outcome)
-
-
-def _store_papers(instance: Instance, source: Source, harvests: dict[str, Harvest]) -> bool:
-    """Merging is slow, so it is done outside the write lock. False if that was overtaken."""
-    with instance.database.read() as db:
-        version, parts = catalog.get_state(db).version, sources.all_records(db)
-    changed = {
-        (source.id, part): harvest.papers
-        for part, harvest in harvests.items()
-        if _improves(harvest, parts.get((source.id, part), []))
-    }
-    if not changed:
-        return True
-    parts |= changed
-    keys = sorted(parts)
-    works = merge(parts[key] for key in keys)
-    listings = [
-        Listing(work.paper, work.aliases, sorted({keys[number][0] for number in work.lists}))
-        for work in works
-    ]
-    with instance.database.write() as db:
-        state = catalog.get_state(db)
-        if state.version != version and not state.is_sample:
-            return False
-        for key, papers in changed.items():
-            sources.replace_records(db, key, papers)
-        catalog.replace_catalog(db, listings, now(), is_sample=False)
-    _log.info("Loaded %s; the catalogue has %s papers.", source.name, f"{len(works):,}")
-    return True
-
-
-def _improves(harvest: Harvest, stored: list[Paper]) -> bool:
-    """What came incomplete replaces the last state only if nothing is lost by it."""
-
-    def abstracts(papers: list[Paper]) -> int:
-        return sum(1 for paper in papers if paper.abstract)
-
-    no_poorer = len(harvest.papers) >= len(stored) and abstracts(harvest.papers) >= abstracts(
-        stored
-    )
-    return harvest.papers != stored and (harvest.complete or no_poorer)
-
-
-def _after_fetch(source: Source, harvests: dict[str, Harvest], causes: list[str]) -> Source:
-    if harvests:
-        source = replace(source, succeeded_at=now())
-    notes = [warning for harvest in harvests.values() for warning in harvest.warnings]
-    if not any(harvest.complete for harvest in harvests.values()):
-        wait = min(_FIRST_RETRY * 2 ** min(source.failures, 10), _LONGEST_RETRY)
-        if not harvests:
-            notes = [failure(source.name, causes) + "."]
-        problem = " ".join([*notes, "It is tried again on schedule."])
-        return replace(
-            source, next_due_at=now() + wait, failures=source.failures + 1, problem=problem
-        )
-    if causes:
-        notes.append(f"Part of {failure(source.name, causes)}. The rest is in use.")
-    whole = not causes and all(harvest.complete for harvest in harvests.values())
-    return replace(
-        source,
-        next_due_at=now() + (_AFTER_SUCCESS if whole else _AFTER_PARTIAL_SUCCESS),
-        failures=0,
-        problem=" ".join(notes),
-    )
+def _claim_due(instance: Instance) -> list[Source]:
+    """Two processes may well fetch the same file, but arXiv allows one connection."""
+    due = [source for source in stored_sources(instance) if source.next_due_at <= now()]
+    if any(is_arxiv(source.name) for source in due):
+        with instance.database.write() as db:
+            due = [source for source in sources.all_sources(db) if source.next_due_at <= now()]
+            for source in due:
+                if is_arxiv(source.name):
+                    sources.save_source(db, replace(source, next_due_at=now() + _CLAIM))
+    return due

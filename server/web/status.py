@@ -1,5 +1,75 @@
-"""The status of the sources."""
+"""The status of the sources, where the operator can also choose them."""
+
+from urllib.parse import urlsplit
 
 from apiflask import APIBlueprint
+from flask import abort, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from seeds.download import is_loopback
+from seeds.names import KNOWN_NAMES, is_arxiv, is_named, known_name, offered_names, public_name
+from server.services import sources as service
+from server.services.instance import now
+from server.web.context import instance
 
 blueprint = APIBlueprint("status", __name__, enable_openapi=False)
+
+_FORWARDING = ("forwarded", "x-forwarded-", "x-real-ip", "via")
+
+
+def _is_local_operator() -> bool:
+    """Whether the request can only have come from someone at the service's own machine."""
+    # Another name that resolves to this machine is another site, as far as a browser knows.
+    hosts = (instance().settings.host, request.remote_addr, urlsplit(request.host_url).hostname)
+    forwarded = any(name.lower().startswith(_FORWARDING) for name, _ in request.headers)
+    return all(is_loopback(host or "") for host in hosts) and not forwarded
+
+
+@blueprint.get("/sources")
+def sources() -> str:
+    stored = service.stored_sources(instance())
+    ticked = [source.name for source in stored if is_named(source.name)]
+    return render_template(
+        "sources.html",
+        catalog=service.catalog_status(instance()),
+        sources=[(public_name(source.name), source) for source in stored],
+        uses_arxiv=any(map(is_arxiv, ticked)),
+        is_operator=_is_local_operator(),
+        choices=sorted({*offered_names(now().year), *ticked}),
+        ticked=ticked,
+    )
+
+
+@blueprint.post("/sources")
+def choose_sources() -> ResponseReturnValue:
+    if not _is_local_operator():
+        abort(403, "Only the operator can change the sources, with “bibscout sources”.")
+    # Compared with what the page showed, so that an old tab cannot undo a later change.
+    shown = _known_names(request.form.getlist("shown"))
+    wanted = _known_names(request.form.getlist("source"))
+    added = [name for name in wanted if name not in shown]
+    removed = [name for name in shown if name not in wanted]
+    service.queue_sources(instance(), added)
+    service.remove_sources(instance(), removed)
+    if added:
+        flash(f"Added {', '.join(added)}. Loading starts in a moment; reload to follow it.")
+    if removed:
+        flash(f"Removed {', '.join(removed)}. Marks and editions are kept.")
+    if not added and not removed:
+        flash("Nothing was changed.")
+    return redirect(url_for("status.sources"), 303)
+
+
+def _known_names(texts: list[str]) -> list[str]:
+    """Never an address or a path, which the server would then open for a web user."""
+    names = []
+    for text in filter(str.strip, texts):
+        name = known_name(text)
+        if name is None:
+            abort(
+                400,
+                f"“{text[:100]}” is not a known name, so nothing was changed. Use one like "
+                f"{KNOWN_NAMES}; add files and URLs with “bibscout sources add”.",
+            )
+        names.append(name)
+    return list(dict.fromkeys(names))

@@ -1,5 +1,6 @@
 import json
 import re
+import threading
 
 import pytest
 
@@ -7,14 +8,24 @@ from seeds import download
 from seeds.download import Downloader
 from seeds.merging import merge
 from seeds.sources import Sites, fetch_source
-from tests.support import ABSTRACTS_PATH, LIST_PATH, invented_papers, paper, site_row, titles
+from tests.support import (
+    ABSTRACTS_PATH,
+    LIST_PATH,
+    PMLR_PATH,
+    invented_papers,
+    paper,
+    site_row,
+    titles,
+)
 
 PAPERS = invented_papers()[:4]
 
 
 def fetch(source, site=None):
-    sites = Sites(site.url, site.url) if site else None
-    return fetch_source(str(source), sites, Downloader(offline=True, progress=lambda *_: None))
+    sites = site and Sites(dict.fromkeys(["icml", "neurips", "iclr"], site.url), site.url, "", "")
+    downloader = Downloader(offline=True, progress=lambda *_: None)
+    harvests, errors = fetch_source(str(source), sites, downloader)
+    return harvests, list(map(str, errors))
 
 
 def merged(site):
@@ -40,6 +51,63 @@ def test_both_parts_give_one_record_with_the_publishers_details(site):
     assert (first.pages, first.publisher, last.publisher) == ("10–19", "PMLR", "")
     assert first.url.startswith("https://proceedings.mlr.press")
     assert "openreview:forum1" in first.identifiers
+
+
+@pytest.mark.parametrize("name", ["neurips-2025", "iclr-2031", "icml-2027"])
+def test_any_year_of_a_conference_site_is_known(site, name):
+    site.list_rows([site_row(1, PAPERS[0], abstract="Inline.")])
+    site.files[LIST_PATH.replace("icml-2026", name)] = site.files.pop(LIST_PATH)
+    harvests, causes = fetch(name, site)
+    [found] = harvests["site"].papers
+    assert (found.venue.lower(), found.abstract, causes) == (name.replace("-", " "), "Inline.", [])
+
+
+@pytest.mark.parametrize("name", ["pmlr-97", "icml-2019"])
+def test_a_volume_is_known_by_its_number_or_its_year(site, name):
+    site.publish_in_pmlr(PAPERS)
+    site.files[PMLR_PATH.replace("306", "97")] = site.files.pop(PMLR_PATH)
+    assert titles(fetch(name, site)[0]["pmlr"].papers) == titles(PAPERS)
+
+
+def test_pmlrs_unescaped_abstracts_cost_no_paper(site):
+    abstracts = ["Up 5% on <b>tea</b> & $x_1$.", "An open { brace.", "A stray } brace.", "Fine."]
+    site.publish_in_pmlr(
+        [paper(one.title, text, "No Yes") for one, text in zip(PAPERS, abstracts, strict=True)]
+    )
+    found = fetch("pmlr-306", site)[0]["pmlr"].papers
+    assert titles(found) == titles(PAPERS)
+    assert (found[0].abstract, found[3].abstract) == ("Up 5% on tea & x₁.", "Fine.")
+
+
+@pytest.mark.parametrize(
+    ("served", "cause"),
+    [(b"", "is empty"), (b"<html>Moved</html>", "a web page"), (b"We are sorry. " * 20, "damaged")],
+    ids=range(3),
+)
+def test_only_bibtex_passes_for_a_volume(site, served, cause):
+    site.files[PMLR_PATH] = served
+    harvests, [found] = fetch("pmlr-306", site)
+    assert not harvests
+    assert cause in found
+
+
+def test_a_stray_byte_costs_no_row(site):
+    site.list_on_site(PAPERS)
+    site.files[ABSTRACTS_PATH] = site.files[ABSTRACTS_PATH].replace(b". ", b".\xff\n", 1)
+    assert all(one.abstract for one in merged(site))
+
+
+def test_rows_of_one_submission_are_one_paper(site):
+    site.list_rows([site_row(1, PAPERS[0]), site_row(1, paper("Its Other Name"), id=2)])
+    assert titles(merged(site)) == [PAPERS[0].title]
+
+
+def test_a_server_that_stalls_is_given_up(site, monkeypatch):
+    monkeypatch.setattr(download, "_SILENT_SECONDS", 0.05)
+    given_up = threading.Event()
+    site.files[PMLR_PATH] = lambda _: given_up.wait(60)
+    assert "did not answer in time" in fetch("pmlr-306", site)[1][0]
+    given_up.set()
 
 
 def test_an_oral_and_its_poster_are_one_paper(site):

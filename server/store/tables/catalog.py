@@ -22,7 +22,13 @@ sources = Table(
     Column("next_due_at", Moment, nullable=False),
     Column("succeeded_at", Moment),
     Column("failures", Integer, nullable=False),
-    Column("problem", Text, nullable=False),
+    Column("problem", Text, nullable=False),  # of the last fetch
+    Column("last_error", Text, nullable=False, server_default=""),  # the last problem of any
+    Column("last_error_at", Moment),
+    Column("memories", JSON, nullable=False, server_default="{}"),  # by part
+    Column("papers", Integer, nullable=False, server_default="0"),
+    # The row stays, so that its id, which lists hold, is never given to another source.
+    Column("removed", Boolean, nullable=False, server_default="0"),
 )
 
 # What each source last said, so that the catalogue can be merged again without fetching.

@@ -1,0 +1,129 @@
+"""Changing the merged catalogue. What to change is worked out first, so that the lock is short."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import ColumnElement, bindparam, delete, exists, insert, or_, select, update
+
+from recommender.export.keys import citation_key, unused_key
+from recommender.paper import Paper
+from server.store.catalog import get_state
+from server.store.database import Transaction
+from server.store.tables import metadata
+from server.store.tables.catalog import catalog_state, paper_aliases, papers
+from server.store.tables.lists import edition_items, editions, lists
+
+_IDS_PER_QUERY = 500
+
+
+@dataclass(frozen=True)
+class Listing:
+    paper: Paper  # without its id and citation key
+    source_ids: list[int]
+
+
+@dataclass(frozen=True)
+class StoredCatalog:
+    listings: dict[str, Listing]  # by id, oldest first; without papers that were merged away
+    listed: set[str]
+    in_use: set[str]  # marked or sent
+    owner_of: dict[str, str]  # the id that each alias stands for
+
+
+@dataclass
+class Changes:
+    is_sample: bool
+    new: dict[str, Listing] = field(default_factory=dict)
+    changed: dict[str, Listing] = field(default_factory=dict)
+    unlisted: list[str] = field(default_factory=list)
+    deleted: list[str] = field(default_factory=list)  # unless they are in use by then
+    survivor_of: dict[str, str] = field(default_factory=dict)  # of papers that are merged away
+    aliases: dict[str, str] = field(default_factory=dict)  # new, or with a new owner
+
+
+def stored_catalog(db: Transaction) -> StoredCatalog:
+    query = select(papers).filter_by(merged_into=None).order_by(papers.c.first_seen_at, papers.c.id)
+    listings, listed = {}, set()
+    for row in db.execute(query):
+        listings[row.id] = Listing(Paper.from_record(row.record), row.source_ids)
+        if row.listed:
+            listed.add(row.id)
+    used = db.execute(select(papers.c.id, papers.c.merged_into).where(_is_in_use()))
+    return StoredCatalog(
+        listings,
+        listed,
+        {row.merged_into or row.id for row in used},
+        {row.alias: row.paper_id for row in db.execute(select(paper_aliases))},
+    )
+
+
+def _is_in_use() -> ColumnElement[bool]:
+    """Whether a mark, an edition or any other row of a user's refers to the paper."""
+    return or_(
+        *(
+            exists().where(key.parent == papers.c.id)
+            for table in metadata.sorted_tables
+            for key in table.foreign_keys
+            if key.references(papers) and table not in (papers, paper_aliases)
+        )
+    )
+
+
+def apply_changes(db: Transaction, changes: Changes, now: datetime) -> None:
+    state = get_state(db)
+    if state.is_sample and not changes.is_sample:
+        _remove_sample_editions(db, now)
+    for ids in _batches(changes.unlisted):
+        db.execute(update(papers).where(papers.c.id.in_(ids)).values(listed=False))
+    redirect = papers.alias()
+    is_survivor = exists().where(redirect.c.merged_into == papers.c.id)
+    for ids in _batches(changes.deleted):
+        db.execute(delete(papers).where(papers.c.id.in_(ids), ~_is_in_use(), ~is_survivor))
+    _write_listings(db, changes, now)
+    for absorbed, survivor in changes.survivor_of.items():
+        redirected = or_(papers.c.id == absorbed, papers.c.merged_into == absorbed)
+        db.execute(update(papers).where(redirected).values(merged_into=survivor))
+        db.execute(update(paper_aliases).filter_by(paper_id=absorbed).values(paper_id=survivor))
+    for aliases in _batches(list(changes.aliases)):
+        db.execute(delete(paper_aliases).where(paper_aliases.c.alias.in_(aliases)))
+        rows = [{"alias": alias, "paper_id": changes.aliases[alias]} for alias in aliases]
+        db.execute(insert(paper_aliases), rows)
+    db.execute(
+        update(catalog_state).values(
+            version=state.version + 1, is_sample=changes.is_sample, changed_at=now
+        )
+    )
+
+
+def _write_listings(db: Transaction, changes: Changes, now: datetime) -> None:
+    """This is where a paper gets the citation key that it keeps."""
+
+    def values(one: Listing) -> dict[str, Any]:
+        return {"record": one.paper.to_record(), "source_ids": one.source_ids, "listed": True}
+
+    if changes.changed:
+        rows = [values(one) | {"paper": paper_id} for paper_id, one in changes.changed.items()]
+        db.execute(update(papers).where(papers.c.id == bindparam("paper")), rows)
+    if changes.new:
+        taken = {key.lower() for key in db.scalars(select(papers.c.citation_key))}
+        rows = [
+            values(one)
+            | {"id": paper_id, "citation_key": unused_key(citation_key(one.paper), taken)}
+            for paper_id, one in changes.new.items()
+        ]
+        db.execute(insert(papers).values(first_seen_at=now), rows)
+
+
+def _remove_sample_editions(db: Transaction, now: datetime) -> None:
+    """Each feed goes on from its last real edition, or starts again."""
+    invented = select(edition_items.c.edition_id).join(papers).where(papers.c.listed)
+    db.execute(delete(editions).where(editions.c.id.in_(invented)))
+    db.execute(delete(editions).where(editions.c.list_id.not_in(select(edition_items.c.list_id))))
+    db.execute(update(lists).values(next_due_at=now, last_run_at=None))
+
+
+def _batches(values: Sequence[str]) -> Iterator[Sequence[str]]:
+    for start in range(0, len(values), _IDS_PER_QUERY):
+        yield values[start : start + _IDS_PER_QUERY]

@@ -1,0 +1,30 @@
+import pytest
+
+from seeds.names import known_name, offered_names
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        (" ICML-2019 ", "icml-2019"),
+        ("neurips-2031", "neurips-2031"),
+        ("pmlr-97", "pmlr-97"),
+        ("arXiv:STAT.ml+cs.lg+cs.LG", "arxiv:cs.LG+stat.ML"),
+        ("arxiv:hep-th+cond-mat.DIS-NN", "arxiv:cond-mat.dis-nn+hep-th"),
+    ],
+)
+def test_a_name_has_one_spelling(text, name):
+    assert known_name(text) == name
+
+
+@pytest.mark.parametrize(
+    "text", ["icml-2018", "icml", "cvpr-2026", "pmlr-0", "pmlr-٩٧", "arxiv:", "arxiv:cs.LG/../x"]
+)
+def test_anything_else_is_not_a_name(text):
+    assert known_name(text) is None
+
+
+def test_what_is_offered_is_known_and_follows_the_year():
+    offered = offered_names(2031)
+    assert "iclr-2031" in offered
+    assert list(map(known_name, offered)) == offered

@@ -1,8 +1,35 @@
 """bibscout autostart"""
 
+import sys
+
 import click
 
+from server.cli.links import address_of, is_listening
 
-@click.command(hidden=True)
-def autostart() -> None:
-    raise click.ClickException("This command is not built yet.")
+_PLATFORM = sys.platform
+
+
+@click.command()
+@click.argument("state", type=click.Choice(["on", "off"]))
+def autostart(state: str) -> None:
+    """Start the service at login, with the BIBSCOUT_* settings that are set now."""
+    from server.autostart.switch import LOG_NAME, turn_off, turn_on
+    from server.autostart.systems import system_for
+    from server.settings import load_settings
+
+    system = system_for(_PLATFORM)
+    if state == "off":
+        still = "" if turn_off(system) else " If it is running, it stops when you log out."
+        click.echo(f"bibscout does not start at login.{still}", err=True)
+        return
+    settings = load_settings()
+    turn_on(system, settings)
+    address = address_of(settings.host, settings.port)
+    if is_listening(address):
+        now = "That address is in use now, so nothing is started before the next one."
+    elif system.start_now():
+        now = "It is starting now; “bibscout open” opens your library."
+    else:
+        now = "Until the next one, run “bibscout serve”."
+    click.echo(f"bibscout starts at each login, at {address}. {now}", err=True)
+    click.echo(f"Its messages go to {settings.data_dir / LOG_NAME}.", err=True)

@@ -143,7 +143,9 @@ def _add(db: Transaction, **values: Any) -> None:
 
 def _restart(db: Transaction, account: Account, **changes: Any) -> None:
     """Stops a run that is under way, and makes the next one due."""
-    fresh = {"run_id": "", "next_due_at": now(), "failures": 0, "problem": "", "write_problem": ""}
+    fresh = {"run_id": "", "next_due_at": max(now(), account.wait_until), "failures": 0}
+    if account.wait_until <= now():  # otherwise they say why nothing happens yet
+        fresh |= {"problem": "", "write_problem": ""}
     if zotero.change_account(db, account.id, fresh | changes) is None:
         raise NotFoundError(_CHANGED)
 

@@ -66,7 +66,8 @@ class Run:
         if library_id is None:
             with self.storing(**changes) as db:
                 library, main_list = create_with_list(self.instance, db, name, content)
-                owned = zotero.change_account(db, self.account.id, {"library_id": library.id})
+                made = {"library_id": library.id, "synced_at": library.updated_at}
+                owned = zotero.change_account(db, self.account.id, made)
             self.account = owned or self.account
             publish_edition(self.instance, main_list)
             return

@@ -1,5 +1,105 @@
 """Connecting a library to a Zotero account."""
 
+from http import HTTPStatus
+
 from apiflask import APIBlueprint
+from flask import abort, flash, redirect, render_template, request, session, url_for
+from flask.typing import ResponseReturnValue
+
+from server.services import zotero_accounts as accounts
+from server.services.instance import now
+from server.services.zotero_write_back import OWN_COLLECTION
+from server.store.libraries import StoredLibrary
+from server.store.zotero import Account
+from server.web import access
+from server.web.context import instance
+from server.zotero.connection import ZoteroError
 
 blueprint = APIBlueprint("zotero", __name__, enable_openapi=False)
+
+_TICKET = "zotero"
+_RELOAD_SECONDS = "2"
+
+
+@blueprint.route("/zotero", methods=["GET", "POST"])
+def start() -> ResponseReturnValue:
+    """Until the first sync has made a library, the browser holds a ticket to it."""
+    pending = accounts.account_of_ticket(instance(), session.get(_TICKET, ""))
+    if pending and (owned := accounts.redeem_ticket(instance(), pending)):
+        access.remember(*owned)
+        del session[_TICKET]
+        flash("Your Zotero library is read, and will be kept in step.")
+        return redirect(url_for(".account", library_id=owned[0].id), 303)
+    if request.method != "POST":
+        return _page(None, pending)
+    try:
+        if request.form.get("action") == "key":
+            session[_TICKET] = accounts.connect_new(instance(), request.form.get("key", ""))
+            if pending:
+                accounts.disconnect(instance(), pending)
+        else:
+            _act(pending)
+    except ZoteroError as error:
+        return _page(None, pending, str(error))
+    return redirect(url_for(".start"), 303)
+
+
+@blueprint.route("/libraries/<library_id>/zotero", methods=["GET", "POST"])
+def account(library_id: str) -> ResponseReturnValue:
+    library = access.owned_library(library_id)
+    known = accounts.account_of(instance(), library.id)
+    if request.method != "POST":
+        return _page(library, known)
+    try:
+        if request.form.get("action") == "key":
+            accounts.connect(instance(), library.id, request.form.get("key", ""))
+        else:
+            _act(known)
+    except ZoteroError as error:
+        return _page(library, known, str(error))
+    waiting = 1 if request.form["action"] in ("key", "sync", "send") else None
+    return redirect(url_for(".account", library_id=library.id, waiting=waiting), 303)
+
+
+def _act(known: Account | None) -> None:
+    if known is None:
+        raise ZoteroError("Zotero is not connected any more; enter a key to connect it.")
+    form = request.form
+    match form.get("action"):
+        case "library":
+            accounts.choose_library(instance(), known, form.get("library", ""))
+        case "collections":
+            accounts.choose_collections(instance(), known, form.getlist("collection"))
+            flash("Your choice of collections is saved.")
+        case "send":
+            accounts.start_writing_back(instance(), known, form.get("collection", ""))
+        case "stop-sending":
+            accounts.stop_writing_back(instance(), known)
+            flash("Saved papers no longer go to Zotero.")
+        case "sync":
+            accounts.sync_soon(instance(), known)
+        case "remove":
+            accounts.disconnect(instance(), known)
+            flash("Zotero is disconnected, and bibscout keeps no key to it.")
+        case _:
+            abort(400, "The form asks for nothing that this page does; reload it and try again.")
+
+
+def _page(
+    library: StoredLibrary | None, known: Account | None, error: str = ""
+) -> ResponseReturnValue:
+    is_busy = bool(known and known.prefix and (known.run_id or known.next_due_at <= now()))
+    # A routine sync must not reload a form that is being filled in.
+    is_awaited = bool(known and (known.synced_at is None or "waiting" in request.args))
+    reloads = is_busy and is_awaited and not error
+    page = render_template(
+        "zotero/account.html",
+        library=library,
+        account=known,
+        error=error,
+        is_busy=is_busy,
+        reloads=reloads,
+        own_collection=OWN_COLLECTION,
+    )
+    status = HTTPStatus.BAD_REQUEST if error else HTTPStatus.OK
+    return page, status, {"Refresh": _RELOAD_SECONDS} if reloads else {}

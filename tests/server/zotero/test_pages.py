@@ -1,0 +1,152 @@
+"""The Zotero pages, used through their own forms."""
+
+import logging
+
+import lxml.html
+import pytest
+from werkzeug.datastructures import MultiDict
+
+from server.services.libraries import all_libraries
+from server.services.tokens import operator_token
+from server.services.watching import watch_files
+from server.services.zotero_desktop import follow_desktop
+from server.services.zotero_sync import sync_due_accounts
+from server.store.zotero import chosen_groups
+from tests.support import LIBRARY
+from tests.zotero_stand_in import KEY, Reply
+
+
+def get(client, path):
+    return client.get(path, follow_redirects=True)
+
+
+def press(client, page, label, **values):
+    (button,) = lxml.html.fromstring(page.text).xpath("//button[.=$label]", label=label)
+    fields = dict(next(button.iterancestors("form")).form_values()) | values
+    fields |= {button.get("name"): button.get("value")} if button.get("name") else {}
+    return client.post(page.request.path, data=MultiDict(fields), follow_redirects=True)
+
+
+@pytest.fixture
+def page_of(client, instance):
+    def page_of(library_id):
+        client.get(f"/open/{operator_token(instance, library_id)}")
+        return get(client, f"/libraries/{library_id}/zotero")
+
+    return page_of
+
+
+def test_a_new_user_gets_a_library_and_the_key_is_seen_nowhere(
+    client, zotero, shelf, instance, data_dir, caplog
+):
+    caplog.set_level(logging.DEBUG)
+    for number in range(150):
+        shelf.add(f"Study {number} of Replay Buffers")
+    waiting = press(client, get(client, "/zotero"), "Connect", key=f" {KEY}\n")
+    assert "Waiting for the sync" in waiting.text
+    assert waiting.headers["Refresh"]
+
+    zotero.fail("start=100&", lambda _: Reply(500))
+    sync_due_accounts(instance)
+    halted = get(client, "/zotero")
+    assert "Items read: 100 of 153" in halted.text
+    assert "Zotero answered 500" in halted.text
+    assert all_libraries(instance) == []
+
+    press(client, halted, "Sync now")
+    sync_due_accounts(instance)
+    ticket = client.get_cookie("bibscout").value
+    done = get(client, "/zotero")
+    assert "Last synced" in done.text
+    assert "Refresh" not in done.headers
+    assert get(client, done.request.path.removesuffix("/zotero")).status_code == 200
+
+    with client.session_transaction() as session:
+        seen = [str(dict(session)), caplog.text, waiting.text, halted.text, done.text]
+    seen += [file.read_text("latin-1") for file in data_dir.glob("*.sqlite*")]
+    seen += [f"{one.path}{one.query}" for one in zotero.requests]
+    assert not any(KEY in text for text in seen)
+    client.set_cookie("bibscout", ticket)
+    assert get(client, "/zotero").request.path == "/zotero"  # a ticket is good once
+
+
+@pytest.mark.parametrize(
+    ("key", "message"),
+    [
+        ("my pässword", "not a Zotero API key"),
+        ("A" * 24, "does not accept the key"),
+        ("B" * 24, "may not read any library"),
+    ],
+)
+def test_a_useless_key_is_explained_and_not_shown(client, zotero, key, message):
+    zotero.keys["B" * 24] = {}
+    page = press(client, get(client, "/zotero"), "Connect", key=key)
+    assert (page.status_code, message in page.text, key in page.text) == (400, True, False)
+
+
+def test_a_group_is_chosen_and_later_left(client, zotero, shelf, instance, synced):
+    zotero.add_group(7, "<b>Lab</b>").add("The Only Paper of the Lab")
+    page = press(client, get(client, "/zotero"), "Connect", key=KEY)
+    assert "&lt;b&gt;Lab&lt;/b&gt; (group)" in page.text
+    assert (sync_due_accounts(instance), all_libraries(instance)) == ([], [])
+    assert press(client, page, "Read this library", library="groups/8").status_code == 400
+    press(client, page, "Read this library", library="groups/7")
+    sync_due_accounts(instance)
+    page, mine = get(client, "/zotero"), synced(all_libraries(instance)[0].id)
+    assert list(mine.entries) == ["The Only Paper of the Lab"]
+    assert "not write to it" in press(client, page, "Turn on").text
+
+    press(client, page, "Read this library", library="users/475")
+    assert len(mine.entries) == 1
+    sync_due_accounts(instance)
+    assert len(mine.entries) == 3
+
+
+def test_the_owner_chooses_collections_sends_papers_and_removes_the_key(
+    client, mine, shelf, page_of, data_dir
+):
+    sealed = mine.account.sealed_key
+    page = press(client, page_of(mine.id), "Save the choice", collection=[shelf.continual])
+    assert mine.read(chosen_groups) == ["Continual"]
+    assert press(client, page, "Save the choice", collection=["GONE"]).status_code == 400
+    assert press(client, page, "Turn on", collection=shelf.graphs).headers["Refresh"]
+    assert (mine.account.write_back, mine.account.write_collection) == (True, shelf.graphs)
+    shelf.delete(shelf.continual)
+    mine.sync()
+    assert "gone or empty" in page_of(mine.id).text
+    page = press(client, page_of(mine.id), "Turn off")
+    assert not mine.account.write_back
+
+    assert "will replace" in press(client, page, "Remove the key").text
+    assert (mine.account, len(mine.entries)) == (None, 3)
+    assert not any(sealed in file.read_text("latin-1") for file in data_dir.glob("*.sqlite*"))
+    assert "not connected any more" in press(client, page, "Remove the key").text
+
+
+def test_a_library_that_follows_a_file_takes_no_key(client, instance, page_of, tmp_path):
+    (tmp_path / "mine.bib").write_bytes(LIBRARY)
+    page = page_of(watch_files(instance, [tmp_path / "mine.bib"]))
+    assert "follows a file" in press(client, page, "Connect", key=KEY).text
+
+
+def test_the_desktop_library_shows_its_problem_and_can_move_to_a_key(
+    client, zotero, shelf, instance, page_of, synced
+):
+    mine = synced(follow_desktop(instance, ""))
+    zotero.local_api_is_on = False
+    mine.sync()
+    assert "local API is switched off" in page_of(mine.id).text
+    press(client, page_of(mine.id), "Use this key", key=KEY)
+    assert (sync_due_accounts(instance), mine.account.prefix) == ([], "users/475")
+
+
+def test_only_the_owner_and_the_pages_own_forms_get_in(client, mine, page_of):
+    path = f"/libraries/{mine.id}/zotero"
+    token = lxml.html.fromstring(get(client, "/zotero").text).xpath("//*[@name='csrf_token']")[0]
+    assert client.get(path).status_code == 404
+    assert (
+        client.post(path, data={"action": "remove", "csrf_token": token.value}).status_code == 404
+    )
+    page_of(mine.id)
+    assert client.post(path, data={"action": "remove"}).status_code == 400
+    assert mine.account

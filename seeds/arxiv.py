@@ -34,7 +34,7 @@ def is_preprint(paper: Paper) -> bool:
 
 
 def is_old_preprint(record: Paper, now: datetime) -> bool:
-    return is_preprint(record) and date.fromisoformat(record.date_added) < (now - _LIFETIME).date()
+    return is_preprint(record) and "" < record.date_added < (now - _LIFETIME).date().isoformat()
 
 
 def next_look(now: datetime) -> datetime:

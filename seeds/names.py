@@ -1,5 +1,6 @@
 """What a SOURCE can be: a known name, a URL or a path."""
 
+import contextlib
 import re
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -55,13 +56,13 @@ def canonical_source(text: str) -> str:
         if not _is_well_formed(text):
             raise BibscoutError(f"“{text}” is not a valid URL; check its spelling.")
         return text
-    path = Path(text).expanduser()
-    if not text or not path.exists():
-        raise BibscoutError(
-            f"The source “{text}” is neither a file, a folder, a URL nor a known name; check the "
-            f"path, or use a name like {KNOWN_NAMES} (years start at {_FIRST_YEAR})."
-        )
-    return str(path.resolve())
+    with contextlib.suppress(OSError, RuntimeError):  # missing, too long, or an unknown ~user
+        if text:
+            return str(Path(text).expanduser().resolve(strict=True))
+    raise BibscoutError(
+        f"The source “{text}” is neither a file, a folder, a URL nor a known name; check the "
+        f"path, or use a name like {KNOWN_NAMES} (years start at {_FIRST_YEAR})."
+    )
 
 
 def _is_well_formed(url: str) -> bool:

@@ -63,7 +63,9 @@ def add(given: tuple[str, ...], accept_shorter: bool) -> None:
         elif fetched.harvests:
             click.echo(f"{name}: {source.papers:,} {'paper' if source.papers == 1 else 'papers'}.")
         else:
-            failed.append(f"{name} keeps its stored papers, for the cause given above.")
+            failed.append(
+                f"{name} was not refreshed, for the cause given above; its papers are kept."
+            )
     if failed:
         raise BibscoutError("\n".join(failed))
 

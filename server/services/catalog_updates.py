@@ -30,6 +30,7 @@ class Update:
     records: RecordChanges
     papers: Changes
     counts: Counter[int]  # of each source's papers
+    size: int
 
     def apply(self, db: Transaction, now: datetime) -> None:
         sources.change_records(db, self.records)
@@ -55,6 +56,7 @@ def plan_update(database: Database, replaced: Records, now: datetime) -> Update:
         _record_changes(before, parts, expired),
         plan_changes(stored, listings or _sample(), is_sample=not listings),
         Counter(one for listing in listings.values() for one in listing.source_ids),
+        len(listings),
     )
 
 

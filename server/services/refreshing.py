@@ -9,7 +9,7 @@ from recommender.paper import Paper
 from seeds import arxiv
 from seeds.download import SourceError
 from seeds.harvest import Harvest, Memory
-from seeds.names import is_arxiv
+from seeds.names import is_arxiv, public_name
 from server.services.catalog_updates import plan_update
 from server.services.downloads import Fetched
 from server.services.instance import Instance, now
@@ -50,7 +50,9 @@ def store_fetch(
     if outcome.problem:
         _log.warning("%s", outcome.problem)
     if update and update.records:
-        _log.info("Loaded %s: %s papers.", seen.name, f"{update.counts[seen.id]:,}")
+        _log.info(
+            "Loaded %s; the catalogue has %s papers.", public_name(seen.name), f"{update.size:,}"
+        )
     return judged
 
 

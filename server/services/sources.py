@@ -70,7 +70,10 @@ def register_sources(instance: Instance, given: Iterable[str]) -> None:
         for source in sources.all_sources(db):
             # A mistyped URL would otherwise stay for good, and keep the default out.
             if not (source.succeeded_at or is_named(source.name) or source.name in names):
-                _log.warning("%s never loaded and is not named now, so it is dropped.", source.name)
+                _log.warning(
+                    "%s never loaded and is not named now, so it is dropped.",
+                    public_name(source.name),
+                )
                 sources.remove_source(db, source.id)
         if not names and not sources.all_sources(db):
             names = [DEFAULT_SOURCE]

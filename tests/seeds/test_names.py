@@ -1,6 +1,7 @@
 import pytest
 
-from seeds.names import known_name, offered_names
+from recommender import BibscoutError
+from seeds.names import canonical_source, known_name, offered_names
 
 
 @pytest.mark.parametrize(
@@ -28,3 +29,9 @@ def test_what_is_offered_is_known_and_follows_the_year():
     offered = offered_names(2031)
     assert "iclr-2031" in offered
     assert list(map(known_name, offered)) == offered
+
+
+@pytest.mark.parametrize("text", ["", "icml-2018", "~no-such-user/a.bib", "long" * 100], ids=len)
+def test_a_wrong_source_is_answered_with_the_known_names(text):
+    with pytest.raises(BibscoutError, match="use a name like icml-2026"):
+        canonical_source(text)

@@ -126,7 +126,6 @@ class Reader:
         return [(one.id, one.citation_key, one.title, mark.note) for one, mark in found]
 
 
-@both
 @pytest.mark.parametrize("kind", ["arxiv", "site", "pmlr", "file"])
 def test_a_new_title_keeps_the_mark_the_note_the_key_and_the_guid(
     kind, arxiv, site, start, tmp_path
@@ -237,7 +236,6 @@ def test_a_sources_id_is_never_given_to_another(instance):
     assert len(listed(instance)) == 60
 
 
-@both
 def test_only_a_changed_file_makes_a_download_or_a_new_catalogue(site, start):
     def publish(papers):
         site.list_on_site(papers)

@@ -51,18 +51,11 @@ class Hit:
 
     def as_json(self) -> dict[str, Any]:
         """The shape that the command line and the API print."""
-        paper = self.paper
         return {
             "rank": self.rank,
             "score": round(self.score, 6),
             "strength": self.strength,
             "interest": self.interest or None,
-            "title": paper.title,
-            "authors": [author.name for author in paper.authors],
-            "abstract": paper.abstract,
-            "year": paper.year,
-            "venue": paper.venue or paper.container,
-            "url": paper.url,
-            "pdf_url": paper.pdf_url,
+            **self.paper.as_json(),
             "reasons": self.reasons.to_record(),
         }

@@ -79,6 +79,18 @@ class Paper:
             changes["date_added"] = min(self.date_added, other.date_added)
         return replace(self, **changes)
 
+    def as_json(self) -> dict[str, Any]:
+        """What the command line and the API print of any paper."""
+        return {
+            "title": self.title,
+            "authors": [author.name for author in self.authors],
+            "abstract": self.abstract,
+            "year": self.year,
+            "venue": self.venue or self.container,
+            "url": self.url,
+            "pdf_url": self.pdf_url,
+        }
+
     def to_record(self) -> dict[str, Any]:
         """The fields that are set, as JSON values. This is the stored format."""
         record = {name: value for name in _FIELD_NAMES if (value := getattr(self, name))}

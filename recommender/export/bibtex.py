@@ -4,9 +4,8 @@ import re
 from collections.abc import Callable, Sequence
 from urllib.parse import quote
 
-from recommender.export.annotation import annotation
+from recommender.export.entries import Entry, annotation
 from recommender.export.tex import as_ascii, as_prose, as_utf8
-from recommender.hit import Hit
 from recommender.identifiers import identifier_of
 from recommender.paper import Author, Kind
 
@@ -26,16 +25,16 @@ _SPLITS_NAME = re.compile(r"[,;]|(?<!\S)and(?!\S)|^others$", re.IGNORECASE)
 _UNSAFE_IN_ADDRESS = re.compile(r"[^\x21-\x7e]|[{}\\^]")
 
 
-def write_bibtex(hits: Sequence[Hit]) -> str:
-    return "\n".join(_entry(hit, classic=True) for hit in hits)
+def write_bibtex(entries: Sequence[Entry]) -> str:
+    return "\n".join(_entry(entry, classic=True) for entry in entries)
 
 
-def write_biblatex(hits: Sequence[Hit]) -> str:
-    return "\n".join(_entry(hit, classic=False) for hit in hits)
+def write_biblatex(entries: Sequence[Entry]) -> str:
+    return "\n".join(_entry(entry, classic=False) for entry in entries)
 
 
-def _entry(hit: Hit, *, classic: bool) -> str:
-    paper = hit.paper
+def _entry(entry: Entry, *, classic: bool) -> str:
+    paper = entry.paper
     printed, prose = (as_ascii, as_prose) if classic else (as_utf8, as_utf8)
     journal = "journal" if classic else "journaltitle"
     preprint = identifier_of("arxiv", paper.identifiers)
@@ -59,7 +58,7 @@ def _entry(hit: Hit, *, classic: bool) -> str:
         # Zotero reads a tilde here as a space.
         "pdf": _address(paper.pdf_url).replace("~", "%7E"),
         "abstract": prose(paper.abstract),
-        "annote": prose(annotation(hit)),
+        "annote": prose(annotation(entry)),
     }
     lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items() if value)
     return f"@{_TYPES[paper.kind]}{{{paper.citation_key},\n{lines}}}\n"

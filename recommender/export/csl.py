@@ -4,8 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from recommender.export.annotation import annotation
-from recommender.hit import Hit
+from recommender.export.entries import Entry, annotation
 from recommender.paper import Author, Kind
 
 _TYPES: dict[Kind, str] = {
@@ -18,12 +17,12 @@ _TYPES: dict[Kind, str] = {
 }
 
 
-def write_csl(hits: Sequence[Hit]) -> str:
-    return json.dumps(list(map(_item, hits)), ensure_ascii=False, indent=2) + "\n"
+def write_csl(entries: Sequence[Entry]) -> str:
+    return json.dumps(list(map(_item, entries)), ensure_ascii=False, indent=2) + "\n"
 
 
-def _item(hit: Hit) -> dict[str, Any]:
-    paper = hit.paper
+def _item(entry: Entry) -> dict[str, Any]:
+    paper = entry.paper
     return _without_empty(
         {
             "id": paper.citation_key,
@@ -42,7 +41,7 @@ def _item(hit: Hit) -> dict[str, Any]:
             "DOI": paper.doi,
             "URL": paper.url,
             "abstract": paper.abstract,
-            "annote": annotation(hit),
+            "annote": annotation(entry),
         }
     )
 

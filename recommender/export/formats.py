@@ -1,14 +1,14 @@
-"""Ranked papers to the bytes of an export."""
+"""Papers to the bytes of an export."""
 
 from collections.abc import Iterable, Sequence
 
 from recommender.export.bibtex import write_biblatex, write_bibtex
 from recommender.export.csl import write_csl
+from recommender.export.entries import Entry
 from recommender.export.keys import with_unique_keys
 from recommender.export.markdown import write_markdown
 from recommender.export.ris import write_ris
 from recommender.export.spreadsheet import write_csv
-from recommender.hit import Hit
 
 _WRITERS = {
     "bibtex": write_bibtex,
@@ -20,6 +20,6 @@ _WRITERS = {
 }
 
 
-def export(hits: Sequence[Hit], format_name: str, library_keys: Iterable[str] = ()) -> bytes:
-    """The hits in rank order, as UTF-8, under citation keys that the library does not use."""
-    return _WRITERS[format_name](with_unique_keys(hits, library_keys)).encode()
+def export(entries: Sequence[Entry], format_name: str, library_keys: Iterable[str] = ()) -> bytes:
+    """The entries in their order, as UTF-8, under citation keys that the library does not use."""
+    return _WRITERS[format_name](with_unique_keys(entries, library_keys)).encode()

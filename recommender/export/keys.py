@@ -9,7 +9,7 @@ from itertools import count
 
 from anyascii import anyascii
 
-from recommender.hit import Hit
+from recommender.export.entries import Entry
 from recommender.identity import title_key
 from recommender.paper import Paper
 
@@ -38,12 +38,15 @@ def unused_key(key: str, taken: set[str]) -> str:
     return free
 
 
-def with_unique_keys(hits: Sequence[Hit], library_keys: Iterable[str]) -> list[Hit]:
+def with_unique_keys(entries: Sequence[Entry], library_keys: Iterable[str]) -> list[Entry]:
     taken = {key.lower() for key in library_keys}
-    keys = (unused_key(hit.paper.citation_key or citation_key(hit.paper), taken) for hit in hits)
+    keys = (
+        unused_key(entry.paper.citation_key or citation_key(entry.paper), taken)
+        for entry in entries
+    )
     return [
-        replace(hit, paper=replace(hit.paper, citation_key=key))
-        for hit, key in zip(hits, keys, strict=True)
+        replace(entry, paper=replace(entry.paper, citation_key=key))
+        for entry, key in zip(entries, keys, strict=True)
     ]
 
 

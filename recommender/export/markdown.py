@@ -4,28 +4,33 @@ import re
 from collections.abc import Sequence
 from urllib.parse import quote
 
+from recommender.export.entries import Entry, annotation
 from recommender.hit import Hit
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>&|~$#]|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}  # not every dialect has \<
 
 
-def write_markdown(hits: Sequence[Hit]) -> str:
-    return "\n".join(["# Papers recommended by bibscout\n", *map(_section, hits)])
+def write_markdown(entries: Sequence[Entry]) -> str:
+    return "\n".join(["# Papers recommended by bibscout\n", *map(_section, entries)])
 
 
-def _section(hit: Hit) -> str:
-    paper = hit.paper
+def _section(entry: Entry) -> str:
+    paper = entry.paper
     byline = [
         _text(", ".join(author.name for author in paper.authors)),
         _text(paper.venue or paper.container),
         _link("PDF", paper.pdf_url) if paper.pdf_url else "",
     ]
+    if isinstance(entry, Hit):
+        number, remark = f"{entry.rank}. ", " ".join(entry.sentences())
+    else:
+        number, remark = "", annotation(entry)
     paragraphs = [
-        f"## {hit.rank}. {_link(paper.title, paper.url) if paper.url else _text(paper.title)}",
+        f"## {number}{_link(paper.title, paper.url) if paper.url else _text(paper.title)}",
         " · ".join(filter(None, byline)),
         _text(paper.abstract),
-        "> " + _text(" ".join(hit.sentences())),
+        remark and f"> {_text(remark)}",
     ]
     return "\n\n".join(filter(None, paragraphs)) + "\n"
 

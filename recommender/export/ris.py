@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from recommender.export.annotation import annotation
-from recommender.hit import Hit
+from recommender.export.entries import Entry, annotation
 from recommender.paper import Author, Kind
 from recommender.text.cleaning import tidy
 
@@ -17,8 +16,8 @@ _TYPES: dict[Kind, str] = {
 }
 
 
-def write_ris(hits: Sequence[Hit]) -> str:
-    return "".join(map(_record, hits))
+def write_ris(entries: Sequence[Entry]) -> str:
+    return "".join(map(_record, entries))
 
 
 def inverted_name(author: Author) -> str:
@@ -26,8 +25,8 @@ def inverted_name(author: Author) -> str:
     return ", ".join(filter(None, (author.family, author.given, author.suffix)))
 
 
-def _record(hit: Hit) -> str:
-    paper = hit.paper
+def _record(entry: Entry) -> str:
+    paper = entry.paper
     first_page, _, last_page = paper.pages.partition("–")
     tagged = [
         ("TY", _TYPES[paper.kind]),
@@ -48,7 +47,7 @@ def _record(hit: Hit) -> str:
         ("UR", paper.url),
         ("L1", paper.pdf_url),
         ("AB", paper.abstract),
-        ("N1", annotation(hit)),
+        ("N1", annotation(entry)),
     ]
     lines = [f"{tag}  - {tidy(value)}" for tag, value in tagged if value]
     return "\r\n".join([*lines, "ER  - ", "", ""])

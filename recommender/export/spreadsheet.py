@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Sequence
 
+from recommender.export.entries import Entry, annotation
 from recommender.export.ris import inverted_name
 from recommender.hit import Hit
 from recommender.paper import Kind
@@ -20,28 +21,30 @@ _TYPES: dict[Kind, str] = {
 _COLUMNS = (
     "Rank", "Score", "Strength", "Interest", "Title", "Author", "Publication Year", "Item Type",
     "Publication Title", "Conference Name", "Series", "Volume", "Pages", "Publisher", "DOI", "Url",
-    "PDF", "Citation Key", "Reasons", "Abstract Note",
+    "PDF", "Citation Key", "Reasons", "Abstract Note", "Notes",
 )  # fmt: skip
 _STARTS_FORMULA = re.compile(r"^(?='*\s*[=+\-@＝＋－＠])")
 
 
-def write_csv(hits: Sequence[Hit]) -> str:
+def write_csv(entries: Sequence[Entry]) -> str:
     buffer = io.StringIO()
     buffer.write("\ufeff")  # without the mark, Excel does not take the file for UTF-8
     # Every cell is quoted, or a spreadsheet that splits at semicolons could find a formula inside.
     writer = csv.writer(buffer, quoting=csv.QUOTE_ALL)
     writer.writerow(_COLUMNS)
-    writer.writerows([_STARTS_FORMULA.sub("'", cell) for cell in _row(hit)] for hit in hits)
+    writer.writerows([_STARTS_FORMULA.sub("'", cell) for cell in _row(entry)] for entry in entries)
     return buffer.getvalue()
 
 
-def _row(hit: Hit) -> list[str]:
-    paper = hit.paper
+def _row(entry: Entry) -> list[str]:
+    paper = entry.paper
+    if isinstance(entry, Hit):
+        match = [str(entry.rank), f"{entry.score:.4f}", entry.strength, entry.interest]
+        reasons, note = " ".join(entry.reasons.sentences()), ""
+    else:
+        match, reasons, note = [""] * 4, "", annotation(entry)
     return [
-        str(hit.rank),
-        f"{hit.score:.4f}",
-        hit.strength,
-        hit.interest,
+        *match,
         paper.title,
         "; ".join(map(inverted_name, paper.authors)),
         str(paper.year or ""),
@@ -56,6 +59,7 @@ def _row(hit: Hit) -> list[str]:
         paper.url,
         paper.pdf_url,
         paper.citation_key,
-        " ".join(hit.reasons.sentences()),
+        reasons,
         paper.abstract,
+        note,
     ]

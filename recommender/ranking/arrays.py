@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 
 Floats = NDArray[np.floating[Any]]
 Integers = NDArray[np.integer[Any]]
+Mask = NDArray[np.bool_]  # one value for each paper of the catalogue
 
 
 def unit_rows(matrix: csr_array) -> csr_array:

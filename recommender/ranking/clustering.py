@@ -11,6 +11,7 @@ _MOST_CLUSTERS = 40
 _SMALLEST_CLUSTER = 3
 _MOST_LINKED = 4000  # linkage costs the square of this; other entries join the nearest centre
 _NEIGHBOURS = 12
+_MOST_LINKS = 10 * _NEIGHBOURS
 _TWINS = 0.65  # the cosine of two clusters' centres from which they are one topic
 
 
@@ -35,7 +36,13 @@ def _distances(vectors: csr_array) -> Floats:
     np.fill_diagonal(cosines, 0)
     neighbours = min(_NEIGHBOURS, max(len(cosines) // 8, 2))
     nearest = np.partition(cosines, -neighbours, axis=1)[:, -neighbours, None]
-    links = csr_array(np.where(cosines >= nearest, cosines, 0))
+    linked = (cosines >= nearest) & (cosines > 0)
+    # Titles that differ only in a number all tie, and a dense graph would take minutes.
+    for row in np.flatnonzero(linked.sum(axis=1) > _MOST_LINKS):
+        ties = np.flatnonzero(cosines[row] == nearest[row])
+        linked[row, ties] = False
+        linked[row, ties[row % (step := len(ties) // neighbours) :: step]] = True
+    links = csr_array(np.where(linked, cosines, 0))
     links += links.T
     graph = csr_array(links + diags_array(links.max(axis=1).toarray().ravel()))
     # The cosines between the rows of graph², by sparse products alone: the graph is symmetric.

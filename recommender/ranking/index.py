@@ -6,12 +6,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import Self
 
+import numpy as np
 from scipy.sparse import csr_array
 
 from recommender.errors import BibscoutError
 from recommender.hit import Hit
 from recommender.paper import Paper
+from recommender.ranking.arrays import Mask
 from recommender.ranking.cache import fit_or_load
+from recommender.ranking.finding import Filters, Finder
 from recommender.ranking.interests import Interest
 from recommender.ranking.owned import OwnedFinder
 from recommender.ranking.ranking import Ranking
@@ -20,6 +23,8 @@ from recommender.ranking.taste import Taste, in_fixed_order
 from recommender.ranking.terms import Vocabulary
 from recommender.semantic.scorer import SemanticScorer
 
+_NO_FILTERS = Filters()
+
 
 class Index:
     """Make one with `Index.build`. Threads can share it."""
@@ -27,6 +32,7 @@ class Index:
     def __init__(self, papers: list[Paper], vocabulary: Vocabulary, matrix: csr_array) -> None:
         self.papers = papers
         self.scorers = Scorers(papers, vocabulary, matrix)
+        self.finder = Finder(papers)
         self.semantic: SemanticScorer | None = None
 
     @classmethod
@@ -77,10 +83,16 @@ class Index:
     def taste(self, library: Iterable[Paper], *, recency: bool) -> Taste:
         return Taste.of(library, self.scorers.vocabulary, recency=recency)
 
-    def ranking(self, taste: Taste, query: Query) -> Ranking:
-        owned = self._owned.rows(taste.entries, taste.description)
-        marked = self._rows_of([*query.liked, *query.dismissed])
-        return Ranking(self.scorers.score(taste, query), owned, marked)
+    def ranking(self, taste: Taste, query: Query, filters: Filters = _NO_FILTERS) -> Ranking:
+        owned, shown = self.owned(taste), self.finder.passing(filters)
+        shown[list(self._rows_of([*query.liked, *query.dismissed]))] = False
+        followed = self.finder.by_authors(filters.follow)
+        return Ranking(self.scorers.score(taste, query), shown & ~owned, followed, int(owned.sum()))
+
+    def owned(self, taste: Taste) -> Mask:
+        owned = np.zeros(len(self.papers), bool)
+        owned[list(self._owned.rows(taste.entries, taste.description))] = True
+        return owned
 
     def papers_among(self, entries: list[Paper]) -> list[Paper]:
         """The catalogue's records of those entries that it has."""
@@ -90,6 +102,11 @@ class Index:
         if not entries:
             return set()
         return self._owned.rows(entries, self.scorers.vocabulary.describe(entries))
+
+    @cached_property
+    def row_of(self) -> dict[str, int]:
+        """By paper id."""
+        return {paper.id: row for row, paper in enumerate(self.papers)}
 
     @cached_property
     def _owned(self) -> OwnedFinder:

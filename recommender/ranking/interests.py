@@ -24,6 +24,9 @@ class Interest:
     kind: Literal["topic", "group"]
     phrases: tuple[str, ...]
     rows: tuple[int, ...] = field(repr=False)
+    group_name: str = field(default="", repr=False)  # the library's own, whatever `name` is
+    id: str = field(default="", repr=False)  # only a kept one has an id
+    muted: bool = field(default=False, repr=False)
 
     @property
     def size(self) -> int:
@@ -46,7 +49,7 @@ def find_interests(
     namer = Namer(entries, vectors, description)
 
     found = [
-        Interest(name, "group", namer.phrases(np.array(rows)), tuple(rows))
+        Interest(name, "group", namer.phrases(np.array(rows)), tuple(rows), name)
         for name, rows in sorted(by_group.items(), key=lambda group: (-len(group[1]), group[0]))
     ]
     for rows in sorted(clusters, key=len, reverse=True):

@@ -1,12 +1,12 @@
 """One library's order of the catalogue. Reasons are made only for the papers that are shown."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 import numpy as np
 
 from recommender.hit import Hit
-from recommender.ranking.arrays import best_first
-from recommender.ranking.fit import FAIR, strength_of
+from recommender.ranking.arrays import Mask, best_first
+from recommender.ranking.fit import FAIR, STRONG, strength_of
 from recommender.ranking.interests import Interest
 from recommender.ranking.reasons import reasons_for
 from recommender.ranking.scoring import Scored
@@ -16,53 +16,65 @@ LITTLE_FITS = (
     "Little here fits your library: even the best matches are mostly weak. "
     "A catalogue from your own field would serve you better."
 )
+LITTLE_FITS_SELECTION = "Little fits this selection: even the best matches are mostly weak."
 
 _FIRST_SCREEN = 20
 
 
 class Ranking:
-    def __init__(self, scored: Scored, owned: set[int], marked: set[int]) -> None:
-        self._scored = scored
-        self.owned = len(owned)
+    def __init__(self, scored: Scored, shown: Mask, first: Mask, owned: int = 0) -> None:
+        """Of the papers that are `shown`, those that are `first` lead however they fit."""
+        self.scored = scored
+        self.owned = owned
         order = best_first(scored.scores)
-        self._order = with_shares(order[~np.isin(order, list(owned | marked))], scored)
+        leading = order[(shown & first)[order]]
+        rest = with_shares(order[(shown & ~first)[order]], scored)
+        self._order = np.concatenate([leading, rest])
+        self._leading = len(leading)
         # A paper that was brought forward takes the score of its place, so scores never rise.
         self._scores = np.maximum.accumulate(scored.scores[self._order][::-1])[::-1]
-        self._fits = scored.fit_values[self._order] >= FAIR
+        self._fit_values = scored.fit_values[self._order]
 
     def __len__(self) -> int:
         return len(self._order)
 
     @property
     def interests(self) -> list[Interest]:
-        return self._scored.taste.interests
+        return self.scored.taste.interests
 
     @property
     def chosen(self) -> Interest | None:
-        return self._scored.chosen
+        return self.scored.chosen
 
     @property
     def little_fits(self) -> bool:
         """Whether the top of the list is nearly all weak."""
-        first_screen = self._fits[:_FIRST_SCREEN]
-        return bool(first_screen.sum() < len(first_screen) / 4)
+        first_screen = self._fit_values[self._leading :][:_FIRST_SCREEN]
+        return bool((first_screen >= FAIR).sum() < len(first_screen) / 4)
 
     def hits(self, start: int, stop: int | None) -> list[Hit]:
         return self._hits(range(len(self))[start:stop])
 
-    def best_fitting(self, except_ids: set[str], most: int) -> list[Hit]:
-        """The best papers that are no weak match, and have none of these ids."""
-        papers = self._scored.scorers.papers
-        # Where little fits, what turns up far down the list is of some stray entries' making.
-        places = np.flatnonzero(
-            self._fits[:_FIRST_SCREEN] if self.little_fits else self._fits
-        ).tolist()
-        return self._hits(
-            [one for one in places if papers[self._order[one]].id not in except_ids][:most]
-        )
+    def best_fitting(
+        self, except_ids: Container[str], most: int, new_ids: Container[str] = ()
+    ) -> list[Hit]:
+        """The best papers that lead or are no weak match. Strong matches that are new go ahead."""
+        papers = self.scored.scorers.papers
+        fits = self._fit_values >= FAIR
+        fits[: self._leading] = True
+        if self.little_fits:  # what turns up far down the list is of some stray entries' making
+            fits[self._leading + _FIRST_SCREEN :] = False
+        ids = {place: papers[self._order[place]].id for place in np.flatnonzero(fits).tolist()}
+
+        def waits(place: int) -> bool:
+            fits_well = place < self._leading or self._fit_values[place] >= STRONG
+            return not (fits_well and ids[place] in new_ids)
+
+        unsent = [place for place, paper_id in ids.items() if paper_id not in except_ids]
+        return self._hits(sorted(sorted(unsent, key=waits)[:most]))
 
     def _hits(self, places: Sequence[int]) -> list[Hit]:
-        scored, rows = self._scored, self._order[list(places)]
+        scored, rows = self.scored, self._order[list(places)]
         return [
             Hit(
                 rank=place + 1,

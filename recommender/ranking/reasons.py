@@ -30,9 +30,10 @@ def reasons_for(rows: Integers, scored: Scored) -> Iterator[Reasons]:
             columns = vectors.indices[own][
                 best_first(weights[own])[: np.count_nonzero(weights[own])]
             ]
+            closest = (scored.examples[one].title for one in _closest(cosines[number]))
             yield Reasons(
                 phrases=phrases_in(paper, map(description.term, columns.tolist()), _PHRASES),
-                similar_to=tuple(scored.examples[one].title for one in _closest(cosines[number])),
+                similar_to=tuple(dict.fromkeys(closest)),
                 authors=scored.authors.credible(paper),
             )
 

@@ -1,12 +1,13 @@
 """Putting the scorers together. docs/ranking.md gives the method."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from recommender.paper import Paper
-from recommender.ranking.arrays import Floats, Integers, above_lowest
+from recommender.ranking.arrays import Floats, Integers, Mask, above_lowest
 from recommender.ranking.authors import AuthorScorer, SharedAuthors
 from recommender.ranking.constants import Constants
 from recommender.ranking.feedback import left_after_dismissals, neighbours_of_likes
@@ -51,6 +52,13 @@ class Scored:
     factors: Floats  # from authors and dismissals
     near_likes: list[Integers]
 
+    @property
+    def muted(self) -> Mask:
+        """The papers that belong to a muted interest, unless that is the chosen one."""
+        silent = [not self.chosen and self.taste.is_muted(one) for one in self.interests]
+        muted: Mask = np.array(silent)[self.fit.nearest] & (self.fit.values >= FAIR)
+        return muted
+
     def scores_for(self, interest: Interest) -> Floats:
         """Without embeddings, and as if the interest were the whole library."""
         text = self.scorers.text
@@ -80,8 +88,8 @@ class Scorers:
         centres = taste.centres(interests)
         fit = Fit.to(centres, sizes, self.matrix)
 
-        rows: Integers = np.array(chosen.rows) if chosen else np.arange(len(taste.entries))
-        liked, likes = self._vectors(query.liked), list(query.liked)
+        rows: Integers = np.array(chosen.rows) if chosen else taste.unmuted_rows()
+        liked, likes = self.vectors_of(query.liked), list(query.liked)
         if chosen:  # a like of another subject says nothing about this interest
             related = np.flatnonzero(liked @ centres[:, 0] >= ON_TOPIC)
             liked, likes = liked[related], [likes[place] for place in related]
@@ -110,7 +118,7 @@ class Scorers:
             fit_values[near] = np.maximum(fit_values[near], _NEAR_A_LIKE)
         kept: Floats = np.ones(len(scores))
         if query.dismissed:
-            kept = left_after_dismissals(self.matrix, self._vectors(query.dismissed))
+            kept = left_after_dismissals(self.matrix, self.vectors_of(query.dismissed))
         return Scored(
             scorers=self,
             taste=taste,
@@ -128,14 +136,15 @@ class Scorers:
             near_likes=near_likes,
         )
 
-    def _vectors(self, papers: tuple[Paper, ...]) -> csr_array:
+    def vectors_of(self, papers: Sequence[Paper]) -> csr_array:
         return self.vocabulary.describe(papers).whole[:, : len(self.vocabulary)]
 
 
 def _labelling_interests(interests: list[Interest]) -> list[Interest]:
     groups = [one for one in interests if one.kind == "group" and one.size >= _SMALLEST_GROUP]
     topics = [one for one in interests if one.kind == "topic"]
-    return [*groups[:_MOST_GROUPS], *topics] or [_NOBODY]
+    muted = [one for one in groups[_MOST_GROUPS:] if one.muted]
+    return [*groups[:_MOST_GROUPS], *muted, *topics] or [_NOBODY]
 
 
 def _stacked(upper: csr_array, lower: csr_array) -> csr_array:

@@ -56,7 +56,7 @@ def _drowned(scored: Scored) -> list[int]:
     """The interests that the overall scores say least about, large ones first."""
     if len(scored.interests) < 2:
         return []
-    sizes = np.array([interest.size for interest in scored.interests])
+    sizes = np.array([0 if scored.taste.is_muted(one) else one.size for one in scored.interests])
     # An interest that the user pushed down with dismissals is not owed a way back up.
     need = (_SERVED - _correlations(scored.undismissed_scores, scored.fit.cosines)) * sizes
     return [number for number in best_first(need)[:_MOST_HELPED].tolist() if need[number] > 0]

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from recommender.paper import Paper
-from recommender.ranking.arrays import Floats, unit_rows
+from recommender.ranking.arrays import Floats, Integers, unit_rows
 from recommender.ranking.interests import Interest, find_interests
 from recommender.ranking.recency import recency_weights
 from recommender.ranking.terms import Description, Vocabulary
@@ -37,6 +38,17 @@ class Taste:
             recency_weights(entries) if recency else np.ones(len(entries)),
             find_interests(entries, blended, description),
         )
+
+    @cached_property
+    def _muted_rows(self) -> set[int]:
+        return {row for one in self.interests if one.muted for row in one.rows}
+
+    def unmuted_rows(self) -> Integers:
+        return np.delete(np.arange(len(self.entries)), list(self._muted_rows))
+
+    def is_muted(self, interest: Interest) -> bool:
+        """Also if most of its entries are, as when a topic is a muted group over again."""
+        return 2 * len(self._muted_rows.intersection(interest.rows)) > interest.size
 
     def weights_of(self, interest: Interest) -> Floats:
         """The entries' weights, with 0 for those outside an interest."""

@@ -35,7 +35,7 @@ _TAG = re.compile(
 _SCRIPT_TAG = re.compile(r"<((?:jats:)?(?:sub|sup|inf))>([^<>]{1,20})</\1>", re.IGNORECASE)
 
 _MARKDOWN_LINK = re.compile(r"\[([^\[\]]{1,200})\]\((https?://[^\s()]+)\)")
-_MARKDOWN_SPANS = (
+MARKDOWN_SPANS = (  # bold, two kinds of italics, and code
     re.compile(r"\*\*\*?(?=[^*])(.{1,400}?)\*\*\*?"),
     re.compile(r"(?<![\w*])\*(?=[^\s*])([^*]{1,300})(?<=\S)\*"),
     re.compile(r"(?<![\w/])__?(?=[^\s_])([^_]{1,200})(?<=\S)__?(?![\w/])"),
@@ -83,7 +83,7 @@ def without_markdown(text: str) -> str:
     if "](" in text:
         text = _MARKDOWN_LINK.sub(_link_as_text, text)
     if "*" in text or "_" in text or "`" in text:
-        for span in _MARKDOWN_SPANS:
+        for span in MARKDOWN_SPANS:
             text = span.sub(r"\1", text)
         text = tidy(text.replace("**", ""))
     return _BRACED_WORDS.sub(r"\1", text) if "{" in text else text

@@ -6,6 +6,7 @@ whole libraries, so only its table of symbols is used.
 
 import re
 import unicodedata
+from collections.abc import Callable
 
 from recommender.text.symbols import (
     BLACKBOARD,
@@ -25,6 +26,7 @@ _VERBATIM_ARGUMENT = re.compile(r" *\{([^{}]*)\}")
 _OPTIONAL_ARGUMENTS = re.compile(r"\*?(?:\[[^\[\]]{0,80}\]){0,2}")
 _FORMULA = re.compile(r"(\$\$?)((?:\\.|[^\\$]){1,600}+)\1")
 _BRACKETED_FORMULA = re.compile(r"\\[(\[]((?:\\[^()\[\]]|[^\\]){1,600}+)\\[)\]]")
+_FORMULA_START = re.compile(r"\\[$(\[]|\$")
 _MATHS_SIGN = re.compile(r"\\[a-zA-Z]{2}|[_^=]")
 _GROUP_OF_COMMAND = re.compile(r"\{{0,2}\\")
 # Exporters that drop braces leave a command fused to its argument: \textitword.
@@ -50,6 +52,22 @@ def tex_to_text(source: str, *, braces_group: bool) -> str:
     In a BibTeX field every brace groups. Elsewhere a brace is text, unless a command owns it.
     """
     return _Reader(source, braces_group=braces_group).read()
+
+
+def replace_formulas(text: str, replacement: Callable[[str], str]) -> str:
+    """Text with each formula, and its dollars or brackets, replaced by what is made of it."""
+    pieces, position = [], 0
+    while start := _FORMULA_START.search(text, position):
+        in_dollars = start[0] == "$"
+        match = (_FORMULA if in_dollars else _BRACKETED_FORMULA).match(text, start.start())
+        content, end = (match.groups()[-1], match.end()) if match else ("", start.end())
+        if content and (not in_dollars or _is_formula(content, text[end : end + 1])):
+            pieces += [text[position : start.start()], replacement(content.strip())]
+            position = end
+        else:
+            pieces.append(text[position : start.end()])
+            position = start.end()
+    return "".join(pieces) + text[position:]
 
 
 def as_script(text: str, *, raised: bool) -> str:

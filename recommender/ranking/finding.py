@@ -1,0 +1,144 @@
+"""Which papers have certain words or authors."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+import numpy as np
+from anyascii import anyascii
+
+from recommender.errors import BibscoutError
+from recommender.identity import words
+from recommender.paper import Paper
+from recommender.ranking.arrays import Mask
+from recommender.ranking.tokens import BREAK, singular, tokens
+
+_OR = re.compile(r"\s+OR\s+")
+_LONGEST_QUERY = 300
+_QUOTED_OR_WORD = re.compile(r'["“]([^"”]+)["”]|(\S+)')
+
+
+@dataclass(frozen=True, kw_only=True)
+class Filters:
+    """A term is a word or a phrase, or several with OR between them."""
+
+    require: tuple[str, ...] = ()  # every one of these terms
+    exclude: tuple[str, ...] = ()  # none of these
+    follow: tuple[str, ...] = ()  # authors, whose papers come first
+    venues: tuple[str, ...] = ()  # any one of these
+    topic: str = ""  # with its subtopics
+    distinction: str = ""
+
+    def __post_init__(self) -> None:
+        for text in (*self.require, *self.exclude, *self.follow):
+            if not all(map(words, _OR.split(text))):
+                raise BibscoutError(
+                    f"“{text}” has nothing to look for; give a word or a name, or leave it out."
+                )
+
+
+def search_terms(query: str) -> list[str]:
+    """What is typed in a search box: words, and phrases in quotation marks."""
+    found = (phrase or word for phrase, word in _QUOTED_OR_WORD.findall(query[:_LONGEST_QUERY]))
+    terms = _OR.sub(" OR ", "\n".join(" ".join(one.split()) for one in found if words(one)))
+    return terms.splitlines()
+
+
+class Finder:
+    """Case, accents, hyphens and plurals do not matter, and only whole words match."""
+
+    def __init__(self, papers: Sequence[Paper]) -> None:
+        self._papers = papers
+
+    def passing(self, filters: Filters) -> Mask:
+        passing = self.with_terms(filters.require)
+        for term in filters.exclude:
+            passing &= ~self.with_terms([term])
+        if filters.venues or filters.topic or filters.distinction:
+            passing &= np.array([_has_facts(paper, filters) for paper in self._papers], bool)
+        return passing
+
+    def with_terms(self, terms: Iterable[str]) -> Mask:
+        """In the title, the abstract or the keywords."""
+        found = np.ones(len(self._papers), bool)
+        for term in terms:
+            found &= _having(term, self._texts)
+        return found
+
+    def search(self, terms: Iterable[str]) -> tuple[Mask, Mask]:
+        """The papers that have every term, and those whose title and authors have them all."""
+        anywhere, in_heading = np.ones((2, len(self._papers)), bool)
+        for term in terms:
+            heading = _having(term, self._headings)
+            in_heading &= heading
+            anywhere &= heading | _having(term, self._texts)
+        return anywhere, in_heading
+
+    def by_authors(self, names: Iterable[str]) -> Mask:
+        """By any of them. A name's words may come in any order, and all but one as initials."""
+        found = np.zeros(len(self._papers), bool)
+        for wanted in map(_plain_words, names):
+            for family in set(wanted):
+                for row, name in self._names_by_family.get(family, ()):
+                    found[row] |= all(_is_in_name(word, name) for word in wanted)
+        return found
+
+    def prepare(self) -> None:
+        """Do now what the first search would otherwise wait for."""
+        _ = self._texts, self._headings, self._names_by_family
+
+    @cached_property
+    def _texts(self) -> list[str]:
+        return _comparable([one.own_title, one.abstract, *one.keywords] for one in self._papers)
+
+    @cached_property
+    def _headings(self) -> list[str]:
+        def heading(paper: Paper) -> list[str]:
+            names = [author.name for author in paper.authors]
+            return [paper.own_title, *names, *(anyascii(one) for one in names if not one.isascii())]
+
+        return _comparable(map(heading, self._papers))
+
+    @cached_property
+    def _names_by_family(self) -> dict[str, list[tuple[int, tuple[str, ...]]]]:
+        found = defaultdict(list)
+        for row, paper in enumerate(self._papers):
+            for author in paper.authors:
+                for family in _plain_words(author.family)[-1:]:
+                    found[family].append((row, _plain_words(author.name)))
+        return found
+
+
+def _comparable(documents: Iterable[list[str]]) -> list[str]:
+    known_singular = cache(singular)
+    return [
+        f" {' '.join(map(known_singular, tokens(BREAK.join(parts)))).strip(BREAK + ' ')} "
+        for parts in documents
+    ]
+
+
+def _having(term: str, texts: list[str]) -> Mask:
+    found = np.zeros(len(texts), bool)
+    for phrase in _comparable([one] for one in _OR.split(term)):
+        found |= np.array([phrase in text for text in texts], bool)
+    return found
+
+
+def _plain_words(name: str) -> tuple[str, ...]:
+    """As typed on a keyboard without ø or ł, which dropping accents does not reach."""
+    return tuple(words(anyascii(name)))
+
+
+def _is_in_name(word: str, name: tuple[str, ...]) -> bool:
+    return word in name or (len(word) == 1 and any(one[0] == word for one in name[:-1]))
+
+
+def _has_facts(paper: Paper, filters: Filters) -> bool:
+    venue = (paper.venue or paper.container).lower()
+    return (
+        (not filters.venues or venue in map(str.lower, filters.venues))
+        and (not filters.topic or f"{paper.topic} › ".startswith(f"{filters.topic} › "))
+        and (not filters.distinction or filters.distinction in paper.distinctions)
+    )

@@ -1,5 +1,6 @@
 """What an edition holds."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 
 from recommender.hit import Hit
@@ -17,12 +18,22 @@ class Notice:
 
 
 RAN_DRY = Notice(
-    "bibscout has no more papers that fit your library",
-    "What is left matches only weakly, so this feed pauses here. It resumes by itself when "
-    "your library changes or the catalogue gains papers that fit.",
+    "bibscout has no more papers that fit this list",
+    "What is left matches only weakly, or was sent or marked before, so this feed pauses here. "
+    "It resumes by itself when your library changes or the catalogue gains papers that fit.",
+)
+NOTHING_PASSES = Notice(
+    "No paper passes this list's filters",
+    "Edit the list to ask for less. The feed resumes by itself when a paper passes.",
+)
+INTEREST_GONE = Notice(
+    "This list's interest has left your library",
+    "None of its entries is there any more. Edit the list to choose another interest.",
 )
 
 
-def choose_edition(ranking: Ranking, sent: set[str], size: int) -> list[Hit]:
-    """The best papers that are neither weak matches nor sent. The first edition is larger."""
-    return ranking.best_fitting(sent, size if sent else FIRST_EDITION_SIZE)
+def choose_edition(
+    ranking: Ranking, sent: Container[str], size: int, new_ids: Container[str] = ()
+) -> list[Hit] | Notice:
+    """The best papers that are neither weak matches nor sent, or why there are none."""
+    return ranking.best_fitting(sent, size, new_ids) or (RAN_DRY if ranking else NOTHING_PASSES)

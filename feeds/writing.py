@@ -1,6 +1,6 @@
 """RSS 2.0 and Atom, shaped for Zotero's feed reader as well as for ordinary ones."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from html import escape
@@ -18,6 +18,9 @@ from recommender.text.cleaning import tidy
 FeedFormat = Literal["rss", "atom"]
 
 _PRISM = "http://prismstandard.org/namespaces/basic/2.0/"  # Zotero does not read 2.1
+# Zotero's "Add to My Library" imports an item's link, and can read these sites. For any other,
+# the link is bibscout's own page of the paper, whose tags it can read too.
+_TRANSLATED_HOSTS = {"proceedings.mlr.press", "arxiv.org", "doi.org"}
 _POLL_MINUTES = 60
 _NO_ABSTRACT = "No abstract is available; this paper was ranked on its title."
 
@@ -30,12 +33,20 @@ class Item:
 
 
 @dataclass(frozen=True)
+class Links:
+    own: str
+    page: str
+    sources: str
+    public_paper: Callable[[str], str]  # these two take a paper's id
+    own_paper: Callable[[str], str]
+
+
+@dataclass(frozen=True)
 class Feed:
     id: str
     title: str
     description: str
-    page_url: str
-    own_url: str
+    links: Links
     updated: datetime
     items: Sequence[Item]  # newest edition first, and best first within it
 
@@ -47,8 +58,8 @@ def write_feed(feed: Feed, format_: FeedFormat) -> bytes:
     generator.id(feed.id)
     generator.title(tidy(feed.title))
     generator.description(tidy(feed.description))
-    generator.link(href=feed.own_url, rel="self")
-    generator.link(href=feed.page_url, rel="alternate")  # RSS takes the last link
+    generator.link(href=feed.links.own, rel="self")
+    generator.link(href=feed.links.page, rel="alternate")  # RSS takes the last link
     generator.updated(feed.updated)
     generator.generator("bibscout")
     generator.language("en")
@@ -67,18 +78,23 @@ def write_feed(feed: Feed, format_: FeedFormat) -> bytes:
 
 
 def _fill(entry: Any, item: Item, date: datetime, feed: Feed, format_: FeedFormat) -> None:
+    links = feed.links
     if isinstance(item.content, Hit):
         paper = item.content.paper
         paragraphs = [paper.abstract or _NO_ABSTRACT, *item.content.sentences()]
+        link = paper.url if _has_translator(paper.url) else links.public_paper(paper.id)
+        actions = {"Publisher's page": paper.url} if paper.url and paper.url != link else {}
+        actions["Save or dismiss it in bibscout"] = links.own_paper(paper.id)
     else:
-        paper, paragraphs = Paper(title=item.content.title), [item.content.text]
+        paper, paragraphs, link = Paper(title=item.content.title), [item.content.text], links.page
+        actions = {"More sources of papers": links.sources, "Your bibscout list": links.page}
     entry.guid(item.guid, permalink=False)
     entry.title(tidy(paper.title))
-    entry.link(href=paper.url or feed.page_url, rel="alternate")
+    entry.link(href=link, rel="alternate")
     entry.published(date)
     entry.updated(date)
     entry.zotero.paper = paper
-    body = _body(paragraphs, feed.page_url)
+    body = _body(paragraphs, actions)
     names = [tidy(author.name) for author in paper.authors]
     if format_ == "atom":
         entry.content(body, type="html")
@@ -92,10 +108,15 @@ def _fill(entry: Any, item: Item, date: datetime, feed: Feed, format_: FeedForma
         entry.enclosure(paper.pdf_url, "0", "application/pdf")
 
 
-def _body(texts: list[str], page_url: str) -> str:
+def _has_translator(url: str) -> bool:
+    return url.partition("://")[2].partition("/")[0].lower() in _TRANSLATED_HOSTS
+
+
+def _body(texts: list[str], links: dict[str, str]) -> str:
     """HTML, so text is escaped here and once more as XML."""
     paragraphs = [escape(tidy(text), quote=False) for text in texts]
-    paragraphs.append(f'<a href="{escape(page_url)}">Your bibscout list</a>')
+    anchors = (f'<a href="{escape(url)}">{label}</a>' for label, url in links.items())
+    paragraphs.append(" · ".join(anchors))
     return "\n".join(f"<p>{paragraph}</p>" for paragraph in paragraphs)
 
 

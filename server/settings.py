@@ -12,6 +12,8 @@ from recommender.errors import BibscoutError
 from recommender.identifiers import web_address
 from recommender.reading.findings import MAX_FILE_BYTES
 
+LARGEST_EDITION = 100
+
 _PREFIX = "BIBSCOUT_"
 _MAX_FILE_MIB = MAX_FILE_BYTES >> 20
 
@@ -37,7 +39,7 @@ class Settings(BaseSettings):
     host: str = "127.0.0.1"
     port: int = Field(default=8417, ge=0, le=65535)
     max_upload_mib: int = Field(default=_MAX_FILE_MIB, ge=1, le=_MAX_FILE_MIB)
-    edition_size: int = Field(default=5, ge=1, le=100)
+    edition_size: int = Field(default=5, ge=1, le=LARGEST_EDITION)
     schedule: Annotated[Schedule, NoDecode, PlainValidator(lambda value: Schedule.parse(value))] = (
         Field(default=Schedule.parse("daily 07:00"), validate_default=False)
     )

@@ -22,6 +22,9 @@ _BY_EXTENSION = {
 @libraries_argument
 @catalog_option
 @click.option("--interest", metavar="NAME", help="Rank for one of “bibscout interests” alone.")
+@click.option("--require", metavar="WORDS", multiple=True, help="Only papers with this; “a OR b”.")
+@click.option("--exclude", metavar="WORDS", multiple=True, help="No papers with this.")
+@click.option("--follow", metavar="AUTHOR", multiple=True, help="This author's papers come first.")
 @semantic_option
 @recency_option
 @click.option(
@@ -46,16 +49,19 @@ def rank(
     top: int | None,
     format_: str | None,
     output: Path | None,
+    **terms: tuple[str, ...],
 ) -> None:
     """Print the papers that best fit a library: files, “zotero:” or “zotero:COLLECTION”."""
     from recommender.export.formats import export
-    from recommender.ranking.ranking import LITTLE_FITS
+    from recommender.ranking.finding import Filters
+    from recommender.ranking.ranking import LITTLE_FITS, LITTLE_FITS_SELECTION
     from recommender.ranking.scoring import Query
     from server.services.one_off import load_index, semantic_scorer
     from server.settings import load_settings
 
     settings = load_settings(semantic=semantic, recency=recency)
     _refuse_to_overwrite(output, list(map(Path, [*libraries, *sources])))
+    filters = Filters(require=terms["require"], exclude=terms["exclude"], follow=terms["follow"])
     library, collection = read_libraries(libraries)
     if collection and interest:
         raise BibscoutError("A collection is an interest already; give “zotero:” with --interest.")
@@ -64,7 +70,7 @@ def rank(
         interest or collection,
         semantic=semantic_scorer(settings, index) if settings.semantic else None,
     )
-    ranking = index.ranking(index.taste(library.papers, recency=settings.recency), query)
+    ranking = index.ranking(index.taste(library.papers, recency=settings.recency), query, filters)
     hits = ranking.hits(0, top)
 
     hint = " “bibscout inspect” has the details." if library.skipped or library.repaired else ""
@@ -72,10 +78,18 @@ def rank(
     click.echo(
         f"Papers ranked: {len(ranking):,}. Already in the library: {ranking.owned:,}.", err=True
     )
-    if not hits:
+    is_filtered = bool(filters.require or filters.exclude)
+    if not hits and is_filtered:
+        click.echo("No paper passes; ask for less with --require and --exclude.", err=True)
+    elif not hits:
         click.echo("The library has every paper; name another source with --catalog.", err=True)
     elif ranking.little_fits:
-        click.echo(LITTLE_FITS, err=True)
+        click.echo(
+            LITTLE_FITS_SELECTION if is_filtered or query.interest else LITTLE_FITS, err=True
+        )
+    for name in filters.follow:
+        if not index.finder.by_authors([name]).any():
+            click.echo(f"The catalogue has no paper by “{name}”.", err=True)
 
     format_ = format_ or _BY_EXTENSION.get(output.suffix.lower() if output else "", "table")
     if format_ == "table":

@@ -12,7 +12,7 @@ from server.cli.links import address_of, open_at_terminal, owner_link, remember_
 from server.cli.options import LIBRARY_PATH, recency_option, semantic_option
 from server.cli.output import summary
 
-_THREADS = 8
+THREADS = 8
 
 
 @click.command()
@@ -57,7 +57,7 @@ def serve(libraries: tuple[str, ...], sources: tuple[str, ...], **flags: object)
     instance.snapshots.latest()
 
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a short queue is no fault
-    server = create_server(create_app(instance), sockets=[listener], threads=_THREADS)
+    server = create_server(create_app(instance), sockets=[listener], threads=THREADS)
     remember_address(settings.data_dir, address)
     click.echo(f"bibscout is running at {address} (Ctrl+C stops it).", err=True)
     click.echo(link)

@@ -1,57 +1,148 @@
 """Publishing editions. Any number of processes may try; each slot is published once."""
 
 import logging
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
 
-from tzlocal import get_localzone
-
-from feeds.editions import RAN_DRY, choose_edition
+from feeds.editions import FIRST_EDITION_SIZE, INTEREST_GONE, Notice, choose_edition
+from recommender.errors import UnknownInterestError
+from recommender.hit import Hit
+from recommender.ranking.ranking import Ranking
+from server.errors import StorageError
 from server.services.instance import Instance, now
-from server.store import catalog, editions, libraries, lists
+from server.services.pace import Pace
+from server.services.snapshots import Snapshot
+from server.store import catalog, editions, libraries, lists, marks
+from server.store.database import Transaction
+from server.store.editions import Edition
 from server.store.lists import PaperList
 
 _log = logging.getLogger(__name__)
 
+_NEW_FOR = timedelta(days=7)
+
+
+@dataclass(frozen=True)
+class FeedStatus:
+    last_edition: Edition | None  # the last that had papers
+    quiet: Notice | None  # why the next would have none
+
 
 def publish_due_editions(instance: Instance) -> int:
     """Returns how many editions were published."""
-    _follow_schedule_setting(instance)
-    with instance.database.read() as db:
-        due = lists.due_lists(db, now())
-    published = sum(publish_edition(instance, paper_list) for paper_list in due)
+    published = 0
+    for list_id in due_list_ids(instance):
+        try:
+            published += publish_list(instance, list_id)
+        except StorageError:
+            raise
+        except Exception:  # one library's trouble must not hold up everyone behind it
+            _log.exception("The edition of list %s failed.", list_id)
     if published:
         _log.info("Published %s new %s.", published, "edition" if published == 1 else "editions")
     return published
 
 
+def due_list_ids(instance: Instance) -> list[str]:
+    _follow_schedule_setting(instance)
+    with instance.database.read() as db:
+        return lists.due_list_ids(db, now())
+
+
+def publish_list(instance: Instance, list_id: str) -> bool:
+    """Does nothing unless the list is still due."""
+    with instance.database.read() as db:
+        found = lists.get_list(db, list_id)
+    return found is not None and found.next_due_at <= now() and publish_edition(instance, found)
+
+
 def publish_edition(instance: Instance, due: PaperList) -> bool:
     """False if there was nothing to send, or another process was first."""
-    snapshot = instance.snapshots.latest()
+    return _publish(instance, due, scheduled=True) is not None
+
+
+def publish_first_edition(instance: Instance, created: PaperList) -> None:
+    """The list is stored already, so a failure here is left to the schedule."""
+    try:
+        publish_edition(instance, created)
+    except StorageError as error:
+        _log.warning("%s", error)
+
+
+def send_more(instance: Instance, paper_list: PaperList) -> list[Hit]:
+    """An edition now, beside the scheduled ones."""
+    content = _publish(instance, paper_list, scheduled=False)
+    return content if isinstance(content, list) else []
+
+
+def feed_status(instance: Instance, paper_list: PaperList, ranking: Ranking | None) -> FeedStatus:
+    """`ranking` is the list's, or None if its interest is gone."""
     with instance.database.read() as db:
-        library = libraries.get_library(db, due.library_id)
-        sent, last = editions.sent_paper_ids(db, due.id), editions.last_edition(db, due.id)
+        last, spent = editions.last_with_papers(db, paper_list.id), _spent(db, paper_list)
+    upcoming = INTEREST_GONE if ranking is None else choose_edition(ranking, spent, 1)
+    return FeedStatus(last, upcoming if isinstance(upcoming, Notice) else None)
+
+
+def _publish(instance: Instance, seen: PaperList, *, scheduled: bool) -> list[Hit] | Notice | None:
+    snapshot, pace = instance.snapshots.latest(), Pace.of(seen.options, instance.settings)
+    with instance.database.read() as db:
+        library, spent = libraries.get_library(db, seen.library_id), _spent(db, seen)
+        size = pace.size if editions.last_with_papers(db, seen.id) else FIRST_EDITION_SIZE
     if library is None:
-        return False
-    # Ranking is slow, so it comes before the write lock; `move_on` fails if `sent` is out of date.
-    ranking = instance.rankings.of(snapshot, library)
-    hits = choose_edition(ranking, sent, instance.settings.edition_size)
-    schedule, moment = instance.settings.schedule, now()
-    next_due = schedule.after(max(moment, due.next_due_at), get_localzone())
-    done = replace(due, schedule=schedule.text, last_run_at=moment, next_due_at=next_due)
+        return None
+    try:
+        ranking = instance.rankings.of(snapshot, library, seen.options).ranking
+    except UnknownInterestError:
+        ranking = None
+
+    def choose(spent: set[str]) -> list[Hit] | Notice:
+        if ranking is None:
+            return INTEREST_GONE
+        return choose_edition(ranking, spent, max(size, pace.size), _new_ids(snapshot, seen))
+
+    # Ranking is slow, so it comes before the write lock, inside which its grounds are checked.
+    content = choose(spent)
     with instance.database.write() as db:
-        if catalog.get_state(db).version != snapshot.version or not lists.move_on(db, due, done):
-            return False
-        if not hits and last and last.notice:
-            return False
-        editions.add_edition(db, due.id, due.next_due_at, moment, hits or RAN_DRY)
-    return True
+        current, moment = lists.get_list(db, seen.id), now()
+        if current is None or catalog.get_state(db).version != snapshot.version:
+            return None
+        if scheduled:
+            if (current.next_due_at, current.options) != (seen.next_due_at, seen.options):
+                return None
+            next_due = pace.after(max(moment, seen.next_due_at))
+            current = replace(current, last_run_at=moment, next_due_at=next_due)
+        if (spent_now := _spent(db, seen)) != spent:
+            content = choose(spent_now)
+        is_news = isinstance(content, list) or content != editions.last_notice(db, seen.id)
+        if is_news:
+            slot = seen.next_due_at if scheduled else moment
+            editions.add_edition(db, seen.id, slot, moment, content)
+        lists.save_list(db, replace(current, changed_at=moment) if is_news else current)
+    return content if is_news else None
+
+
+def _spent(db: Transaction, paper_list: PaperList) -> set[str]:
+    """The papers that this list must not send."""
+    only = paper_list.id if paper_list.options.repeats else None
+    marked = marks.marks_of(db, paper_list.library_id)
+    sent = editions.sent_paper_ids(db, paper_list.library_id, only)
+    return sent | {paper_id for paper_id, mark in marked.items() if mark.state}
+
+
+def _new_ids(snapshot: Snapshot, paper_list: PaperList) -> set[str]:
+    """What arrived after the list was made, and in the last week or since its last edition."""
+    since: datetime = min(now() - _NEW_FOR, paper_list.last_run_at or now())
+    since = max(since, paper_list.created_at)
+    return {one for one, origin in snapshot.origins.items() if origin.first_seen_at > since}
 
 
 def _follow_schedule_setting(instance: Instance) -> None:
-    schedule = instance.settings.schedule
+    schedule = instance.settings.schedule.text
     with instance.database.read() as db:
-        outdated = lists.lists_on_other_schedule(db, schedule.text)
-    for seen in outdated:
-        due = schedule.after(seen.last_run_at, get_localzone()) if seen.last_run_at else now()
-        with instance.database.write() as db:
-            lists.move_on(db, seen, replace(seen, schedule=schedule.text, next_due_at=due))
+        if not lists.lists_on_other_schedule(db, schedule):
+            return
+    with instance.database.write() as db:
+        for one in lists.lists_on_other_schedule(db, schedule):
+            pace = Pace.of(one.options, instance.settings)
+            due = pace.after(one.last_run_at) if one.last_run_at else now()
+            lists.save_list(db, replace(one, schedule=schedule, next_due_at=due))

@@ -1,62 +1,74 @@
 """Serving a list's stored editions. Nothing here ranks."""
 
+import contextlib
 import hashlib
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 
-from feeds.writing import Feed, FeedFormat, write_feed
-from server.errors import NotFoundError
+from feeds.writing import Feed, FeedFormat, Links, write_feed
+from server.errors import NotFoundError, StorageError
 from server.services.instance import Instance
-from server.store import catalog, editions, libraries, lists
-from server.store.libraries import StoredLibrary
+from server.store import catalog, editions, feeds, libraries, lists
+from server.store.lists import PaperList
 
 _MOST_ITEMS = 200  # forty days of default editions, for a reader that has been away
+_WRITER_VERSION = 1  # raise it when the same editions would give other bytes
 
 
 @dataclass(frozen=True)
-class FeedState:
-    """All that a feed's bytes depend on, so that a conditional request needs no more."""
-
-    list_id: str
-    library: StoredLibrary
-    is_sample: bool
+class WrittenFeed:
+    body: bytes
+    etag: str
     changed_at: datetime
 
-    @property
-    def etag(self) -> str:
-        return hashlib.sha256(f"{self.list_id} {self.changed_at}".encode()).hexdigest()[:32]
+
+def get_feed(
+    instance: Instance,
+    feed_token: str,
+    format_: FeedFormat,
+    base_url: str,
+    links_of: Callable[[PaperList], Links],
+) -> WrittenFeed:
+    """`links_of` gives addresses under `base_url`."""
+    with instance.database.glance() as db:
+        stored = feeds.find_feed(db, feed_token, format_)
+    if stored is None:
+        raise _no_such_feed()
+    grounds = f"{_WRITER_VERSION} {stored.list_id} {stored.changed_at} {base_url}"
+    stamp = hashlib.sha256(grounds.encode()).hexdigest()[:32]
+    body = stored.body if stored.stamp == stamp else None
+    if body is None:
+        body = write_feed(_feed(instance, stored.list_id, stored.changed_at, links_of), format_)
+        # A full disk must not stop feeds.
+        with contextlib.suppress(StorageError), instance.database.write() as db:
+            feeds.save_copy(db, stored.list_id, format_, stamp, body)
+    return WrittenFeed(body, stamp, stored.changed_at)
 
 
-def feed_state(instance: Instance, feed_token: str) -> FeedState:
+def _feed(
+    instance: Instance, list_id: str, changed_at: datetime, links_of: Callable[[PaperList], Links]
+) -> Feed:
     with instance.database.read() as db:
-        paper_list = lists.list_of_feed_token(db, feed_token)
+        paper_list = lists.get_list(db, list_id)
         library = libraries.get_library(db, paper_list.library_id) if paper_list else None
-        if paper_list is None or library is None:
-            raise NotFoundError(
-                "There is no feed at this address; copy it again from your library's page."
-            )
-        state, last = catalog.get_state(db), editions.last_edition(db, paper_list.id)
-    changes = (library.updated_at, state.changed_at, last.published_at if last else None)
-    return FeedState(paper_list.id, library, state.is_sample, max(filter(None, changes)))
-
-
-def render_feed(
-    instance: Instance, state: FeedState, format_: FeedFormat, page_url: str, own_url: str
-) -> bytes:
-    with instance.database.read() as db:
-        items = editions.feed_items(db, state.list_id, _MOST_ITEMS)
-    description = f"Papers that fit {state.library.name}, best first."
+        items, state = editions.feed_items(db, list_id, _MOST_ITEMS), catalog.get_state(db)
+    if paper_list is None or library is None:
+        raise _no_such_feed()
+    description = f"Papers that fit {library.name}, best first."
     if state.is_sample:
         description += " These are invented samples, until the real catalogue is loaded."
     if not items:
         description += " The first edition is being prepared; look again in a minute."
-    feed = Feed(
-        id=f"urn:bibscout:{state.list_id}",
-        title=f"bibscout: {state.library.name}",
+    return Feed(
+        id=f"urn:bibscout:{list_id}",
+        title=f"bibscout: {paper_list.options.name} ({library.name})",
         description=description,
-        page_url=page_url,
-        own_url=own_url,
-        updated=state.changed_at,
+        links=links_of(paper_list),
+        updated=changed_at,
         items=items,
     )
-    return write_feed(feed, format_)
+
+
+def _no_such_feed() -> NotFoundError:
+    return NotFoundError("There is no feed at this address; copy it again from your list's page.")

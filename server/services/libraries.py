@@ -1,30 +1,43 @@
 """Making, replacing and deleting libraries."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from recommender.errors import BibscoutError
+from recommender.identity import words
+from recommender.paper import Paper
 from recommender.reading.library import File, Library, parse_library
+from recommender.text.cleaning import tidy
 from seeds.sample import sample_library
 from server.errors import NotFoundError
-from server.services.editions import publish_edition
+from server.services.editions import publish_first_edition
 from server.services.instance import Instance, now
+from server.services.pace import zone_names
 from server.services.tokens import issue_token
-from server.store import editions, libraries, lists, watches
+from server.store import libraries, lists, watches
 from server.store.database import Transaction
-from server.store.editions import Edition
 from server.store.libraries import StoredLibrary
-from server.store.lists import PaperList
+from server.store.lists import ListOptions, PaperList
 from server.store.watches import Watch
 
-_DELETED = "This library has been deleted; upload the file again to make a new one."
+_MOST_TOPICS = 20
+_LONGEST_TOPIC = 80
+
+
+@dataclass(frozen=True)
+class Upload:
+    """Entries on their way into a library."""
+
+    name: str
+    content: Library
+    is_typed: bool = False
 
 
 @dataclass(frozen=True)
 class Overview:
     report: dict[str, Any]
-    main_list: PaperList
-    last_edition: Edition | None
     watch: Watch | None
 
 
@@ -32,37 +45,70 @@ def library_name(files: Sequence[File]) -> str:
     return ", ".join(file.name for file in files)[:200]
 
 
-def import_library(instance: Instance, files: Sequence[File]) -> tuple[StoredLibrary, str]:
-    """A new library with its first edition, and its owner token."""
-    return _import(instance, library_name(files), parse_library(files))
+def from_files(files: Sequence[File]) -> Upload:
+    return Upload(library_name(files), parse_library(files))
 
 
-def import_sample_library(instance: Instance) -> tuple[StoredLibrary, str]:
-    return _import(instance, "Sample library (invented)", sample_library())
+def from_sample() -> Upload:
+    return Upload("Sample library (invented)", sample_library())
 
 
-def _import(instance: Instance, name: str, content: Library) -> tuple[StoredLibrary, str]:
+def from_topics(text: str) -> Upload:
+    """Topics have commas, semicolons or line ends between them."""
+    topics = {tidy(one).lower(): tidy(one) for one in re.split(r"[,;\n]", text) if words(one)}
+    if not 0 < len(topics) <= _MOST_TOPICS or max(map(len, topics)) > _LONGEST_TOPIC:
+        raise BibscoutError(
+            f"That is not a list of topics; type 1 to {_MOST_TOPICS} of a few words each, "
+            "with commas between them."
+        )
+    papers = [Paper(title=topic) for topic in topics.values()]
+    content = Library(papers, [], [], [], frozenset(), cut_off=False)
+    return Upload("Your topics", content, is_typed=True)
+
+
+def add_library(instance: Instance, upload: Upload, zone: str = "") -> tuple[StoredLibrary, str]:
+    """A new library with its first edition, and its owner token. An unknown zone is ignored."""
     with instance.database.write() as db:
-        library, main_list = create_with_list(instance, db, name, content)
+        library, main_list = create_with_list(
+            instance, db, upload.name, upload.content, is_typed=upload.is_typed, zone=zone
+        )
         token = issue_token(db, library.id)
-    publish_edition(instance, main_list)
+    publish_first_edition(instance, main_list)
     return library, token
 
 
+def import_library(instance: Instance, files: Sequence[File]) -> tuple[StoredLibrary, str]:
+    return add_library(instance, from_files(files))
+
+
 def create_with_list(
-    instance: Instance, db: Transaction, name: str, content: Library
+    instance: Instance,
+    db: Transaction,
+    name: str,
+    content: Library,
+    *,
+    is_typed: bool = False,
+    zone: str = "",
 ) -> tuple[StoredLibrary, PaperList]:
-    library = libraries.create_library(db, name, content, now())
-    return library, lists.create_list(db, library.id, instance.settings.schedule.text, now())
+    library = libraries.create_library(db, name, content, now(), is_typed=is_typed)
+    options = ListOptions(zone=zone if zone in zone_names() else "")
+    schedule = instance.settings.schedule.text
+    return library, lists.create_list(db, library.id, options, schedule, now())
 
 
-def replace_library(instance: Instance, library_id: str, files: Sequence[File]) -> StoredLibrary:
-    """New entries for a library. Its links, its feed and what was sent stay."""
-    content = parse_library(files)
+def replace_library(instance: Instance, library_id: str, upload: Upload) -> StoredLibrary:
+    """New entries for a library. Its links, lists, marks and what was sent stay."""
     with instance.database.write() as db:
-        library = libraries.replace_library(db, library_id, library_name(files), content, now())
+        libraries.replace_library(
+            db, library_id, upload.name, upload.content, now(), is_typed=upload.is_typed
+        )
+        return require_library(db, library_id)
+
+
+def require_library(db: Transaction, library_id: str) -> StoredLibrary:
+    library = libraries.get_library(db, library_id)
     if library is None:
-        raise NotFoundError(_DELETED)
+        raise NotFoundError("This library has been deleted; upload the file again for a new one.")
     return library
 
 
@@ -81,12 +127,5 @@ def all_libraries(instance: Instance) -> list[StoredLibrary]:
 
 def overview(instance: Instance, library_id: str) -> Overview:
     with instance.database.read() as db:
-        main_list = lists.main_list(db, library_id)
-        if main_list is None:
-            raise NotFoundError(_DELETED)
-        return Overview(
-            libraries.get_report(db, library_id),
-            main_list,
-            editions.last_edition(db, main_list.id),
-            watches.get_watch(db, library_id),
-        )
+        require_library(db, library_id)
+        return Overview(libraries.get_report(db, library_id), watches.get_watch(db, library_id))

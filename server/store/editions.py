@@ -11,26 +11,39 @@ from recommender.hit import Hit, Reasons
 from server.store.catalog import paper_from
 from server.store.database import Transaction
 from server.store.tables.catalog import papers
-from server.store.tables.lists import edition_items, editions
+from server.store.tables.lists import edition_items, editions, lists
 
 
 @dataclass(frozen=True)
 class Edition:
     published_at: datetime
-    notice: Notice | None
+    size: int
 
 
-def sent_paper_ids(db: Transaction, list_id: str) -> set[str]:
-    """A paper that was merged into another counts as that one."""
-    current_id = func.coalesce(papers.c.merged_into, papers.c.id)
-    query = select(current_id).join(edition_items).where(edition_items.c.list_id == list_id)
-    return set(db.scalars(query))
+def sent_paper_ids(db: Transaction, library_id: str, list_id: str | None) -> set[str]:
+    """By one list, or by all. A paper that was merged into another counts as that one."""
+    query = (
+        select(func.coalesce(papers.c.merged_into, papers.c.id))
+        .select_from(lists.join(edition_items).join(papers))
+        .where(lists.c.library_id == library_id)
+    )
+    return set(db.scalars(query.where(lists.c.id == list_id) if list_id else query))
 
 
-def last_edition(db: Transaction, list_id: str) -> Edition | None:
-    query = select(editions).filter_by(list_id=list_id).order_by(editions.c.slot.desc()).limit(1)
-    row = db.execute(query).first()
-    return Edition(row.published_at, row.notice and Notice(**row.notice)) if row else None
+def last_with_papers(db: Transaction, list_id: str) -> Edition | None:
+    size = select(func.count()).where(edition_items.c.edition_id == editions.c.id).scalar_subquery()
+    query = select(editions.c.published_at, size).where(
+        editions.c.list_id == list_id, editions.c.notice.is_(None)
+    )
+    row = db.execute(query.order_by(editions.c.id.desc()).limit(1)).first()
+    return Edition(*row) if row else None
+
+
+def last_notice(db: Transaction, list_id: str) -> Notice | None:
+    """What the last edition said, if it had no papers."""
+    query = select(editions.c.notice).filter_by(list_id=list_id).order_by(editions.c.id.desc())
+    notice = db.scalar(query.limit(1))
+    return Notice(**notice) if notice else None
 
 
 def add_edition(
@@ -65,14 +78,14 @@ def feed_items(db: Transaction, list_id: str, most: int) -> list[Item]:
         .add_columns(edition_items.c.strength, edition_items.c.interest)
         .select_from(editions.outerjoin(edition_items).outerjoin(papers))
         .where(editions.c.list_id == list_id)
-        .order_by(editions.c.slot.desc(), edition_items.c.rank)
+        .order_by(editions.c.id.desc(), edition_items.c.rank)
         .limit(most)
     )
     items = []
     for row in db.execute(query):
         content: Hit | Notice
         if row.notice:
-            name, content = f"notice-{row.slot:%Y%m%d%H%M%S}", Notice(**row.notice)
+            name, content = f"notice-{row.slot:%Y%m%d%H%M%S%f}", Notice(**row.notice)
         else:
             reasons = Reasons.from_record(row.reasons)
             name = row.id

@@ -21,6 +21,7 @@ class StoredLibrary:
     revision: int
     created_at: datetime
     updated_at: datetime
+    is_typed: bool  # its entries are topics that were typed in
 
 
 _SUMMARY = select(
@@ -29,25 +30,41 @@ _SUMMARY = select(
     libraries.c.revision,
     libraries.c.created_at,
     libraries.c.updated_at,
+    libraries.c.is_typed,
 )
 
 
-def create_library(db: Transaction, name: str, content: Library, now: datetime) -> StoredLibrary:
+def create_library(
+    db: Transaction, name: str, content: Library, now: datetime, *, is_typed: bool = False
+) -> StoredLibrary:
     library_id = secrets.token_hex(8)
     db.execute(
         insert(libraries).values(
-            id=library_id, revision=1, created_at=now, **_summary_of(name, content, now)
+            id=library_id,
+            revision=1,
+            created_at=now,
+            is_typed=is_typed,
+            **_summary_of(name, content, now),
         )
     )
     _replace_entries(db, library_id, content.papers, now)
-    return StoredLibrary(library_id, name, 1, now, now)
+    return StoredLibrary(library_id, name, 1, now, now, is_typed)
 
 
 def replace_library(
-    db: Transaction, library_id: str, name: str, content: Library, now: datetime
+    db: Transaction,
+    library_id: str,
+    name: str,
+    content: Library,
+    now: datetime,
+    *,
+    is_typed: bool = False,
 ) -> StoredLibrary | None:
     """None if the library has been deleted meanwhile."""
-    changes = _summary_of(name, content, now) | {"revision": libraries.c.revision + 1}
+    changes = _summary_of(name, content, now) | {
+        "revision": libraries.c.revision + 1,
+        "is_typed": is_typed,
+    }
     if db.execute(update(libraries).filter_by(id=library_id).values(changes)).rowcount:
         _replace_entries(db, library_id, content.papers, now)
     return get_library(db, library_id)
@@ -107,6 +124,16 @@ def get_report(db: Transaction, library_id: str) -> dict[str, Any]:
 
 def get_citation_keys(db: Transaction, library_id: str) -> list[str]:
     return db.scalar(select(libraries.c.citation_keys).filter_by(id=library_id)) or []
+
+
+def get_selection(db: Transaction, library_id: str) -> list[Paper]:
+    records = db.scalar(select(libraries.c.selection).filter_by(id=library_id))
+    return list(map(Paper.from_record, records or []))
+
+
+def set_selection(db: Transaction, library_id: str, papers: list[Paper]) -> None:
+    records = [paper.to_record() for paper in papers]
+    db.execute(update(libraries).filter_by(id=library_id).values(selection=records))
 
 
 def delete_library(db: Transaction, library_id: str) -> None:

@@ -1,13 +1,31 @@
 """Lists, and when each is next due."""
 
 import secrets
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import datetime
+from typing import Any
 
-from sqlalchemy import Executable, insert, select, update
+from sqlalchemy import Executable, delete, insert, select, update
 
 from server.store.database import Transaction
 from server.store.tables.lists import lists
+
+
+@dataclass(frozen=True, kw_only=True)
+class ListOptions:
+    """What its owner chose. The fields' names are the stored format."""
+
+    name: str = "All interests"
+    interest_id: str = ""
+    source_ids: tuple[int, ...] = ()
+    require: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    follow: tuple[str, ...] = ()
+    repeats: bool = False  # whether it may send what the library's other lists have
+    # Unset, these three follow the instance's settings.
+    edition_size: int = 0
+    schedule: str = ""
+    zone: str = ""
 
 
 @dataclass(frozen=True)
@@ -15,45 +33,60 @@ class PaperList:
     id: str
     library_id: str
     feed_token: str
-    schedule: str
+    schedule: str  # the instance's, from which `next_due_at` came; empty if it has its own
     last_run_at: datetime | None
     next_due_at: datetime
     created_at: datetime
+    options: ListOptions
+    changed_at: datetime | None
 
 
-def create_list(db: Transaction, library_id: str, schedule: str, now: datetime) -> PaperList:
+def new_feed_token() -> str:
+    return secrets.token_urlsafe(24)
+
+
+def create_list(
+    db: Transaction, library_id: str, options: ListOptions, schedule: str, now: datetime
+) -> PaperList:
     """A list whose first edition is due at once."""
     created = PaperList(
-        secrets.token_hex(8), library_id, secrets.token_urlsafe(24), schedule, None, now, now
+        secrets.token_hex(8), library_id, new_feed_token(), schedule, None, now, now, options, now
     )
-    db.execute(insert(lists).values(vars(created)))
+    db.execute(insert(lists).values(asdict(created)))
     return created
 
 
 def _found(db: Transaction, query: Executable) -> list[PaperList]:
-    return [PaperList(*row[:7]) for row in db.execute(query)]
+    found = (PaperList(*row) for row in db.execute(query))
+    return [replace(one, options=_options(one.options)) for one in found]
 
 
-def main_list(db: Transaction, library_id: str) -> PaperList | None:
-    """The list that was made with the library."""
-    query = select(lists).filter_by(library_id=library_id).order_by(lists.c.created_at).limit(1)
-    return next(iter(_found(db, query)), None)
+def _options(record: Any) -> ListOptions:
+    values = {name: tuple(one) if isinstance(one, list) else one for name, one in record.items()}
+    return ListOptions(**values)  # type: ignore[arg-type]
 
 
-def list_of_feed_token(db: Transaction, feed_token: str) -> PaperList | None:
-    return next(iter(_found(db, select(lists).filter_by(feed_token=feed_token))), None)
+def lists_of(db: Transaction, library_id: str) -> list[PaperList]:
+    """Oldest first, so the main list, which was made with the library, leads."""
+    return _found(db, select(lists).filter_by(library_id=library_id).order_by(lists.c.created_at))
 
 
-def due_lists(db: Transaction, now: datetime) -> list[PaperList]:
-    return _found(db, select(lists).where(lists.c.next_due_at <= now).order_by("next_due_at"))
+def get_list(db: Transaction, list_id: str) -> PaperList | None:
+    return next(iter(_found(db, select(lists).filter_by(id=list_id))), None)
+
+
+def due_list_ids(db: Transaction, now: datetime) -> list[str]:
+    query = select(lists.c.id).where(lists.c.next_due_at <= now).order_by(lists.c.next_due_at)
+    return list(db.scalars(query))
 
 
 def lists_on_other_schedule(db: Transaction, schedule: str) -> list[PaperList]:
-    return _found(db, select(lists).where(lists.c.schedule != schedule))
+    return _found(db, select(lists).where(lists.c.schedule.not_in(["", schedule])))
 
 
-def move_on(db: Transaction, seen: PaperList, changed: PaperList) -> bool:
-    """Store a list's new due time, unless another process has moved it on since it was `seen`."""
-    query = update(lists).filter_by(id=seen.id, next_due_at=seen.next_due_at)
-    values = {name: getattr(changed, name) for name in ("schedule", "last_run_at", "next_due_at")}
-    return bool(db.execute(query.values(values)).rowcount)
+def save_list(db: Transaction, changed: PaperList) -> None:
+    db.execute(update(lists).filter_by(id=changed.id).values(asdict(changed)))
+
+
+def delete_list(db: Transaction, list_id: str) -> None:
+    db.execute(delete(lists).filter_by(id=list_id))

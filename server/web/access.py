@@ -1,6 +1,6 @@
 """Which libraries a browser owns. Its cookie holds their owner tokens, by library id."""
 
-from flask import abort, session
+from flask import abort, g, session, url_for
 
 from server.services.tokens import library_of
 from server.store.libraries import StoredLibrary
@@ -30,8 +30,8 @@ def forget(library: StoredLibrary) -> None:
     )
 
 
-def owner_token(library: StoredLibrary) -> str:
-    return _tokens()[library.id]
+def owner_url(library: StoredLibrary) -> str:
+    return url_for("pages.open_", token=_tokens()[library.id], _external=True)
 
 
 def owned_libraries() -> list[StoredLibrary]:
@@ -42,10 +42,11 @@ def owned_libraries() -> list[StoredLibrary]:
 def owned_library(library_id: str) -> StoredLibrary:
     """Answers alike for a library that does not exist and for someone else's."""
     library = library_of(instance(), _tokens().get(library_id, ""))
-    if library is None:
+    if library is None or library.id != library_id:
         abort(
             404,
             "This browser does not hold that library, or it has been deleted. Open its owner "
             "link, or run “bibscout open” on the machine where bibscout runs.",
         )
+    g.library = library  # for the templates, and for links that stay within it
     return library

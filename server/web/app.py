@@ -1,6 +1,6 @@
 """The WSGI application."""
 
-from datetime import datetime, timedelta
+from datetime import timedelta
 from typing import Any
 
 from apiflask import APIFlask
@@ -8,7 +8,7 @@ from flask import Response, request
 from flask_wtf import CSRFProtect
 
 from server.services.instance import Instance
-from server.web import api, errors, pages, plugin, public, status, zotero
+from server.web import api, display, errors, pages, plugin, public, status, zotero
 from server.web.context import INSTANCE
 
 _FORM_OVERHEAD = 64 * 1024
@@ -34,32 +34,27 @@ def create_app(instance: Instance) -> APIFlask:
         __name__, title="bibscout", version="1", spec_path="/api/v1/openapi.json", docs_path=None
     )
     app.extensions[INSTANCE] = instance
+    largest_upload = (instance.settings.max_upload_mib << 20) + _FORM_OVERHEAD
     app.config.update(
         SECRET_KEY=instance.secret_key,
-        MAX_CONTENT_LENGTH=(instance.settings.max_upload_mib << 20) + _FORM_OVERHEAD,
+        MAX_CONTENT_LENGTH=largest_upload,
+        MAX_FORM_MEMORY_SIZE=largest_upload,  # a library can be pasted
         # Cookies ignore ports, so "session" would collide with other programs on this machine.
         SESSION_COOKIE_NAME="bibscout",
         SESSION_COOKIE_SAMESITE="Lax",
         PERMANENT_SESSION_LIFETIME=timedelta(days=400),
         WTF_CSRF_TIME_LIMIT=None,  # a list stays open in a tab for days
         VALIDATION_ERROR_STATUS_CODE=400,
-        VALIDATION_ERROR_SCHEMA=api.schemas.ErrorReply,
-        HTTP_ERROR_SCHEMA=api.schemas.ErrorReply,
+        VALIDATION_ERROR_SCHEMA=api.replies.ErrorReply,
+        HTTP_ERROR_SCHEMA=api.replies.ErrorReply,
     )
-    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
-    app.add_template_filter("{:,}".format, "number")
-    app.add_template_filter(_local_time, "local_time")
+    display.register(app)
     CSRFProtect(app).exempt(api.blueprint)  # it takes no cookies
     for module in (pages, api, public, status, zotero, plugin):
         app.register_blueprint(module.blueprint)
     errors.register(app)
     app.after_request(_with_headers)
     return app
-
-
-def _local_time(moment: datetime) -> str:
-    local = moment.astimezone()
-    return f"{local:%a} {local.day} {local:%b, %H:%M %Z}"
 
 
 def _with_headers(response: Response) -> Response:

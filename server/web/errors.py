@@ -1,7 +1,8 @@
 """Failures as HTTP replies: one JSON shape under /api, and a page elsewhere."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from http import HTTPStatus
+from typing import Any
 
 from apiflask import APIFlask, HTTPError
 from flask import render_template, request
@@ -29,8 +30,12 @@ def register(app: APIFlask) -> None:
     app.register_error_handler(HTTPError, _refused_by_api)
 
 
+def status_of(error: BibscoutError) -> int:
+    return next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 400)
+
+
 def _expected(error: BibscoutError) -> ResponseReturnValue:
-    return _reply(_STATUSES.get(type(error), 400), str(error))
+    return _reply(status_of(error), str(error))
 
 
 def _refused(error: HTTPException) -> ResponseReturnValue:
@@ -51,15 +56,23 @@ def _refused_by_api(error: HTTPError) -> ResponseReturnValue:
     if error.status_code == HTTPStatus.UNAUTHORIZED:
         message = "The token is missing or wrong; send “Authorization: Bearer TOKEN”."
     elif isinstance(error.detail, dict) and error.detail:
-        problems = (item for place in error.detail.values() for item in place.items())
-        message = " ".join(f"{name}: {' '.join(map(str, causes))}" for name, causes in problems)
+        message = " ".join(line for one in error.detail.values() for line in _problems(one))
     return _reply(error.status_code, message, dict(Headers(error.headers)))
+
+
+def _problems(detail: Any, field: str = "") -> Iterator[str]:
+    """Marshmallow's nested messages, each after the name of its field."""
+    if not isinstance(detail, dict):
+        yield f"{field or 'The body'}: {' '.join(map(str, detail))}"
+        return
+    for name, inner in detail.items():
+        yield from _problems(inner, field or ("" if name == "_schema" else str(name)))
 
 
 def _reply(
     status: int, message: str, headers: Mapping[str, str] | None = None
 ) -> ResponseReturnValue:
-    if request.path.startswith("/api/"):
+    if request.path.startswith("/api/") or request.accept_mimetypes.best == "application/json":
         code = _CODES.get(status) or HTTPStatus(status).name.lower()
         return {"error": {"code": code, "message": message}}, status, dict(headers or {})
     return (

@@ -4,7 +4,7 @@ import feedparser
 import pytest
 from lxml import etree
 
-from feeds.writing import Feed, Item, write_feed
+from feeds.writing import Feed, Item, Links, write_feed
 from tests.support import hits_of, paper
 
 MOMENT = datetime(2026, 7, 6, 7, tzinfo=UTC)
@@ -15,14 +15,17 @@ BEST = paper(
     "Osa Tarnwick, Zoë Sørvang",
     kind="conference",
     container="Proceedings of Kettles",
-    url="https://example.org/a?x=1&y=2",
+    url="https://proceedings.mlr.press/a?x=1&y=2",
+    id="best",
     pdf_url="https://example.org/a.pdf",
 )
+SECOND = paper("Second", url="https://openreview.net/forum?id=x", id="second")
 
 
 def written(format_):
-    items = [Item(f"urn:x:{hit.rank}", MOMENT, hit) for hit in hits_of(BEST, paper("Second"))]
-    return write_feed(Feed("urn:x", "Mine", "For me", PAGE, f"{PAGE}/feed", MOMENT, items), format_)
+    items = [Item(f"urn:x:{hit.rank}", MOMENT, hit) for hit in hits_of(BEST, SECOND)]
+    links = Links(f"{PAGE}/feed", PAGE, "", "http://public/{}".format, f"{PAGE}/{{}}".format)
+    return write_feed(Feed("urn:x", "Mine", "For me", links, MOMENT, items), format_)
 
 
 @pytest.mark.parametrize(("format_", "version"), [("rss", "rss20"), ("atom", "atom10")])
@@ -31,11 +34,12 @@ def test_a_reader_gets_the_best_first_with_pdf_reasons_and_a_link_back(format_, 
     assert (feed.version, feed.bozo) == (version, False)
     best, second = feed.entries
     assert best.published_parsed > second.published_parsed
-    assert (best.link, second.link) == (BEST.url, PAGE)
+    assert (best.link, second.link) == (BEST.url, "http://public/second")
+    assert SECOND.url in second.summary
     assert [one.href for one in best.enclosures] == [BEST.pdf_url]
     assert "a&lt;b and &lt;script&gt; stay" in best.summary
     assert "replay buffers" in best.summary
-    assert best.summary.endswith(f'<a href="{PAGE}">Your bibscout list</a></p>')
+    assert best.summary.endswith(f'<a href="{PAGE}/best">Save or dismiss it in bibscout</a></p>')
 
 
 def test_rss_has_what_zotero_needs_for_a_conference_paper():

@@ -68,7 +68,7 @@ def test_a_date_in_the_far_future_is_no_date(index):
 def test_an_astronomers_feed_gets_next_to_nothing(icml_index, exported):
     ranking = icml_index.ranking(icml_index.taste(exported("astronomy.bib"), recency=True), Query())
     assert ranking.little_fits
-    assert len(choose_edition(ranking, set(), 5)) < 5
+    assert len(choose_edition(ranking, set(), 20)) < 5
 
 
 def test_an_unknown_interest_lists_the_known_ones(index):

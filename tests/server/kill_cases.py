@@ -41,7 +41,9 @@ def _upload(instance):
 
 def _upload_again(instance):
     (library,) = libraries.all_libraries(instance)
-    libraries.replace_library(instance, library.id, [File("new.bib", LIBRARY)])
+    libraries.replace_library(
+        instance, library.id, libraries.from_files([File("new.bib", LIBRARY)])
+    )
 
 
 def _with_a_changed_source(instance, request):

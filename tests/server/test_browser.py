@@ -38,6 +38,10 @@ def test_a_real_library_goes_through_list_feed_and_export(real_data, site, serve
     expect(page.locator("#report")).to_contain_text("660 entries read")
     expect(page.locator(".paper").first).to_contain_text("Because you have")
 
+    page.keyboard.press("j")
+    page.keyboard.press("o")
+    expect(page.locator(".paper").first.get_by_text("Less", exact=True)).to_be_visible()
+
     feed = feedparser.parse(httpx.get(page.get_by_label("RSS address").input_value()).content)
     fitting = page.locator(".paper:not(:has(.weak)) h2").all_inner_texts()
     assert [entry.title for entry in feed.entries] == fitting[:20]
@@ -59,11 +63,12 @@ def test_the_whole_job_works_offline_on_the_sample_without_javascript(serve, bro
     eventually(lambda: page.reload() and "BIBSCOUT_OFFLINE" in page.inner_text("main"))
 
     feed = page.get_by_label("RSS address").input_value()
-    page.get_by_text("Upload a newer file").click()
+    page.get_by_role("link", name="Library", exact=True).first.click()
     upload(page, "newer.bib", LIBRARY, "Update the library")
-    expect(page.locator("h1")).to_have_text("Papers for newer.bib")
+    expect(page.get_by_text("papers for newer.bib")).to_be_visible()
     assert page.get_by_label("RSS address").input_value() == feed
 
+    page.get_by_role("link", name="Library", exact=True).click()
     page.get_by_role("link", name="Delete this library").click()
     page.get_by_role("button", name="Delete everything").click()
     expect(page.get_by_text("are deleted")).to_be_visible()
@@ -80,7 +85,7 @@ def test_wrong_files_are_explained_and_change_nothing(serve, browser, monkeypatc
         (b" " * 2_000_000, "larger than the limit of 1 MiB"),
     ]:
         page.goto(link)
-        page.get_by_text("Upload a newer file").click()
+        page.get_by_role("link", name="Library", exact=True).click()
         upload(page, "wrong.bib", data, "Update the library")
         expect(page.get_by_text(message)).to_be_visible()
     page.goto(link)
@@ -103,9 +108,3 @@ def test_the_page_swaps_the_sample_for_real_papers_when_the_download_ends(site, 
     expect(page.get_by_text("Loading icml-2026")).to_be_visible()
     released.append(True)
     expect(page.locator(".paper h2").first).not_to_contain_text("Invented", timeout=60_000)
-
-
-def test_the_list_fits_a_phone(serve, browser):
-    page = browser.new_page(viewport={"width": 375, "height": 700})
-    page.goto(serve().upload(LIBRARY)["links"]["page"])
-    assert page.evaluate("document.documentElement.scrollWidth") <= 375

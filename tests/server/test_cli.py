@@ -116,3 +116,22 @@ def test_help_imports_nothing_slow():
     script = "import sys, server.cli; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not {"sklearn", "scipy", "flask", "sqlalchemy"}.intersection(loaded)
+
+
+def test_rank_takes_the_filters_of_a_list(tmp_path):
+    (tmp_path / "mine.bib").write_bytes(LIBRARY)
+
+    def rank(*flags):
+        return bibscout(
+            "rank", tmp_path / "mine.bib", "--catalog", "sample", "--format", "json", *flags
+        )
+
+    graphs = json.loads(rank("--require", "graph", "--exclude", "molecule OR molecular").stdout)
+    texts = [(one["title"] + one["abstract"]).lower() for one in graphs]
+    assert texts
+    assert all("graph" in text and "molecul" not in text for text in texts)
+    author = graphs[-1]["authors"][0]
+    followed = rank("--follow", author, "--follow", "Nobody Atall")
+    assert author in json.loads(followed.stdout)[0]["authors"]
+    assert "no paper by “Nobody Atall”" in followed.stderr
+    assert "ask for less" in rank("--require", "kettle").stderr

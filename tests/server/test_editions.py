@@ -4,9 +4,13 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from feeds.editions import RAN_DRY
+from recommender.export.entries import Picked
+from recommender.export.formats import export
 from recommender.reading.library import File
 from server.services import editions as service
-from server.services.libraries import import_library, overview, replace_library
+from server.services.libraries import from_files, import_library, replace_library
+from server.services.lists import get_list
+from server.services.recommendations import recommendations
 from server.services.sources import refresh_due_sources, register_sources
 from server.store import editions
 from tests.support import OTHER_LIBRARY, WIDE_LIBRARY, bibscout, invented_papers
@@ -22,7 +26,7 @@ def travel(monkeypatch):
 
 def subscribe(instance, data=WIDE_LIBRARY):
     library, _ = import_library(instance, [File("mine.bib", data)])
-    list_id = overview(instance, library.id).main_list.id
+    list_id = get_list(instance, library.id).stored.id
 
     def feed():
         with instance.database.read() as db:
@@ -69,7 +73,7 @@ def test_a_dry_feed_says_so_once_and_resumes(instance, travel):
         service.publish_due_editions(instance)
     assert [item.content for item in feed()].count(RAN_DRY) == 1
     assert feed()[0].content == RAN_DRY
-    replace_library(instance, library.id, [File("more.bib", WIDE_LIBRARY)])
+    replace_library(instance, library.id, from_files([File("more.bib", WIDE_LIBRARY)]))
     travel(5)
     assert service.publish_due_editions(instance) == 1
 
@@ -92,3 +96,47 @@ def test_sample_papers_leave_the_feed_when_real_ones_arrive(site, start):
     service.publish_due_editions(instance)
     assert len(feed()) == 20
     assert not any("[Invented" in item.content.paper.title for item in feed())
+
+
+def test_a_new_paper_that_fits_well_goes_ahead_of_the_backlog(site, start, monkeypatch, travel):
+    monkeypatch.setenv("BIBSCOUT_EDITION_SIZE", "1")
+    monkeypatch.setattr(service, "FIRST_EDITION_SIZE", 1)
+    site.list_on_site(invented_papers())
+    instance = start()
+    register_sources(instance, [])
+    refresh_due_sources(instance)
+    library, _ = import_library(instance, [File("mine.bib", WIDE_LIBRARY)])
+    strong = [
+        hit
+        for hit in recommendations(instance, library).ranking.hits(0, 60)
+        if hit.strength == "strong"
+    ]
+    [late] = [one for one in invented_papers() if one.title == strong[-1].paper.title]
+
+    monkeypatch.setenv("BIBSCOUT_DATA_DIR", str(instance.settings.data_dir / "second"))
+    site.list_on_site([one for one in invented_papers() if one.title != late.title])
+    instance = start()
+    register_sources(instance, [])
+    refresh_due_sources(instance)
+    _, feed = subscribe(instance)
+    extra = instance.settings.data_dir / "late.json"
+    extra.write_bytes(export([Picked(late)], "csl-json"))
+    register_sources(instance, [str(extra)])
+    travel(1)
+    service.publish_due_editions(instance)
+    assert feed()[0].content.paper.title == late.title
+    assert feed()[0].content.rank > 3
+
+
+def test_a_list_that_fails_holds_up_no_other(instance, travel, monkeypatch):
+    broken, _ = subscribe(instance)
+    _, feed = subscribe(instance)
+    rank = instance.rankings.of
+
+    def failing(snapshot, library, options):
+        return 1 / 0 if library == broken else rank(snapshot, library, options)
+
+    monkeypatch.setattr(instance.rankings, "of", failing)
+    travel(1)
+    assert service.publish_due_editions(instance) == 1
+    assert len(feed()) == 25

@@ -3,7 +3,7 @@
 import httpx
 
 from recommender.reading.library import File
-from server.services.libraries import import_library, replace_library
+from server.services.libraries import from_files, import_library, replace_library
 from server.services.recommendations import recommendations
 from tests.support import LIBRARY, WIDE_LIBRARY, bibscout, eventually, titles
 
@@ -11,14 +11,14 @@ NO_SHARED_WORD = b"@misc{a, title = {Mortality prognosis from hospital admission
 
 
 def place_of(start_of_title, instance, library):
-    ranked = titles(recommendations(instance, library, None, 1, per_page=60).hits)
+    ranked = titles(recommendations(instance, library).ranking.hits(0, None))
     return next(place for place, title in enumerate(ranked) if title.startswith(start_of_title))
 
 
 def uploaded(instance, *versions):
     library, _ = import_library(instance, [File("mine.bib", versions[0])])
     for data in versions[1:]:
-        library = replace_library(instance, library.id, [File("mine.bib", data)])
+        library = replace_library(instance, library.id, from_files([File("mine.bib", data)]))
     return library
 
 

@@ -6,7 +6,7 @@ import pytest
 from recommender import BibscoutError
 from recommender.reading.library import File
 from server.services import sources as service
-from server.services.libraries import import_library, overview
+from server.services.libraries import import_library
 from server.store import editions, sources
 from tests.support import (
     ABSTRACTS_PATH,
@@ -89,7 +89,7 @@ def test_a_paper_merged_late_is_not_sent_again(instance, site, refresh_later):
     assert len(by_id(instance)) == 61
     assert by_id(instance)[senior].title == published.title
     with instance.database.read() as db:
-        assert senior in editions.sent_paper_ids(db, overview(instance, library.id).main_list.id)
+        assert senior in editions.sent_paper_ids(db, library.id, None)
 
 
 @pytest.mark.parametrize("path", [LIST_PATH, ABSTRACTS_PATH])

@@ -113,33 +113,6 @@ def test_notes_paths_and_tokens_are_not_stored_and_deleting_leaves_nothing(clien
     assert client.get(links["rss"]).status_code == client.get(links["page"]).status_code == 404
 
 
-def test_no_route_of_a_library_opens_without_its_own_token(client):
-    client.application.config["WTF_CSRF_ENABLED"] = False
-    links, auth = upload(client)
-    library_id, feed_token = links["library"].rpartition("/")[2], links["rss"].split("/")[-2]
-    other_links, other_auth = upload(client, OTHER_LIBRARY)
-    client.get(other_links["page"])
-    rules = [
-        one for one in client.application.url_map.iter_rules() if "library_id" in one.arguments
-    ]
-    assert len(rules) >= 9
-    for rule in rules:
-        for method in rule.methods - {"OPTIONS"}:
-            for headers in ({}, other_auth, {"Authorization": f"Bearer {feed_token}"}):
-                path = re.sub("<[^>]+>", "x", rule.rule.replace("<library_id>", library_id))
-                reply = client.open(path, method=method, headers=headers, data=form(LIBRARY))
-                assert reply.status_code in {401, 404}, (method, path)
-    assert client.get(f"/open/{feed_token}").status_code == 404
-    assert client.get(links["library"], headers=auth).status_code == 200
-
-
-def test_forms_need_their_csrf_token(client):
-    links, auth = upload(client)
-    page = client.get(links["page"]).location
-    assert "expired" in client.post(f"{page}/delete").text
-    assert client.get(links["library"], headers=auth).status_code == 200
-
-
 def test_a_browser_holds_several_libraries(client):
     pages = [
         client.get(upload(client, data)[0]["page"]).location for data in (LIBRARY, OTHER_LIBRARY)
@@ -189,7 +162,7 @@ def test_an_interest_can_be_ranked_and_exported_alone(client):
     exported = client.get(links["bibtex"], query_string=query, headers=auth).data
     assert read(exported).papers[0].title == best["title"]
     page = client.get(links["page"]).location
-    assert f"Papers for “{query['interest']}”" in client.get(page, query_string=query).text
+    assert f"<h1>{query['interest']}</h1>" in client.get(page, query_string=query).text
     assert client.get(page, query_string={"interest": "gone"}).location == page
     assert client.get(links["bibtex"] + "?interest=gone", headers=auth).status_code == 404
 

@@ -21,7 +21,7 @@ lists = Table(
     Column("id", String, primary_key=True),
     Column("library_id", String, child_of("libraries.id"), nullable=False, index=True),
     Column("feed_token", String, nullable=False, unique=True),
-    Column("schedule", Text, nullable=False),  # the one that next_due_at was worked out from
+    Column("schedule", Text, nullable=False),  # see PaperList
     Column("last_run_at", Moment),
     Column("next_due_at", Moment, nullable=False, index=True),
     Column("created_at", Moment, nullable=False),

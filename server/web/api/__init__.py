@@ -1,6 +1,6 @@
-"""The JSON API."""
+"""The JSON API. Importing a module adds its routes to the one blueprint."""
 
-from server.web.api import schemas
-from server.web.api.routes import blueprint
+from server.web.api import libraries, lists, papers, replies
+from server.web.api.common import blueprint
 
-__all__ = ["blueprint", "schemas"]
+__all__ = ["blueprint", "libraries", "lists", "papers", "replies"]

@@ -14,32 +14,66 @@ for (const button of document.querySelectorAll("[data-copy]")) {
   });
 }
 
+for (const field of document.querySelectorAll("[data-zone]")) {
+  field.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
+}
+
+function report(form, text, { isBusy }) {
+  form.querySelector(".form-status")?.remove();
+  const line = document.createElement("p");
+  line.className = isBusy ? "form-status" : "form-status danger";
+  line.setAttribute("role", "status");
+  if (isBusy) line.append(Object.assign(document.createElement("progress"), { ariaLabel: text }));
+  line.append(text);
+  form.append(line);
+}
+
 for (const form of document.querySelectorAll("form.upload")) {
   const input = form.elements.file;
-  const status = form.querySelector(".upload-status");
+  const take = (files) => {
+    input.files = files;
+    form.requestSubmit();
+  };
 
-  form.addEventListener("dragover", (event) => {
+  // The whole page takes a drop: a near miss would make the browser open the file instead.
+  document.addEventListener("dragover", (event) => {
+    if (!event.dataTransfer.types.includes("Files")) return;
     event.preventDefault();
     form.classList.add("dragging");
   });
-  form.addEventListener("dragleave", () => form.classList.remove("dragging"));
-  form.addEventListener("drop", (event) => {
+  document.addEventListener("dragleave", () => form.classList.remove("dragging"));
+  document.addEventListener("drop", (event) => {
+    if (!event.dataTransfer.files.length) return;
     event.preventDefault();
     form.classList.remove("dragging");
-    input.files = event.dataTransfer.files;
-    form.requestSubmit();
+    if (form.contains(event.target)) take(event.dataTransfer.files);
+    else input.files = event.dataTransfer.files;
+  });
+  document.addEventListener("paste", (event) => {
+    if (event.target.closest("input[type=text], textarea")) return;
+    const box = document.getElementById("pasted");
+    if (event.clipboardData.files.length) input.files = event.clipboardData.files;
+    else if ((box.value = event.clipboardData.getData("text"))) {
+      event.preventDefault();
+      box.closest("details").open = true;
+      box.form.querySelector("button").focus();
+    }
   });
   form.addEventListener("submit", (event) => {
-    const bytes = [...input.files].reduce((sum, file) => sum + file.size, 0);
-    const tooLarge = bytes > form.dataset.maxMib * 2 ** 20;
-    if (tooLarge) event.preventDefault();
-    status.classList.toggle("danger", tooLarge);
-    status.textContent = tooLarge
-      ? `The upload is larger than the limit of ${form.dataset.maxMib} MiB; ` +
-        "export one collection, or export without notes and files."
-      : "Reading and ranking…";
+    const limit = form.dataset.maxMib;
+    if ([...input.files].reduce((sum, file) => sum + file.size, 0) <= limit * 2 ** 20) return;
+    event.preventDefault();
+    const remedy = "export one collection, or export without notes and files.";
+    report(form, `The upload is larger than the limit of ${limit} MiB; ${remedy}`, { isBusy: false });
   });
-  window.addEventListener("pageshow", () => (status.textContent = ""));
+}
+
+for (const form of document.querySelectorAll("form[data-busy]")) {
+  form.addEventListener("submit", (event) => {
+    if (form.querySelector("progress")) event.preventDefault(); // a second click
+    if (!event.defaultPrevented) report(form, form.dataset.busy, { isBusy: true });
+  });
+  addEventListener("pageshow", () => form.querySelector(".form-status")?.remove());
 }
 
 // While the catalogue downloads, show its progress; then swap the sample for the real papers.
@@ -49,8 +83,8 @@ async function followCatalog() {
   await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
   const html = await (await fetch("/")).text();
   const latest = new DOMParser().parseFromString(html, "text/html").getElementById(shown.id);
-  const fileChosen = [...document.querySelectorAll("[type=file]")].some((one) => one.files.length);
-  if (latest.dataset.sample === "false" && !fileChosen) return location.reload();
+  const begun = [...document.querySelectorAll("[type=file], textarea, #topics")].some((one) => one.value);
+  if (latest.dataset.sample === "false" && !begun) return location.reload();
   shown.replaceWith(latest);
   followCatalog();
 }

@@ -1,0 +1,109 @@
+"""Finding papers: by words and authors, by id, and by likeness to others."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from recommender.errors import BibscoutError
+from recommender.paper import Paper
+from recommender.ranking.finding import Filters, search_terms
+from recommender.ranking.ranking import Ranking
+from recommender.ranking.scoring import Query
+from recommender.reading.library import File, parse_library
+from server.errors import NotFoundError
+from server.services.instance import Instance
+from server.services.marks import require_paper
+from server.services.paging import Card, Page, Paging, ranked_page
+from server.services.recommendations import recommendations
+from server.store import libraries
+from server.store.libraries import StoredLibrary
+
+_MOST_SELECTED = 200
+
+
+@dataclass(frozen=True)
+class Search:
+    q: str = ""
+    author: str = ""
+    venue: str = ""
+    topic: str = ""
+    distinction: str = ""
+
+
+@dataclass(frozen=True)
+class Facets:
+    venues: list[str]
+    topics: list[str]  # each area, followed by its subtopics
+
+
+def facets(instance: Instance) -> Facets:
+    papers = instance.snapshots.at_hand().index.papers
+    topics = {paper.topic for paper in papers}
+    areas = {topic.partition(" › ")[0] for topic in topics}
+    return Facets(
+        sorted({paper.venue or paper.container for paper in papers} - {""}),
+        sorted((topics | areas) - {""}, key=lambda topic: topic.split(" › ")),
+    )
+
+
+def search(instance: Instance, library: StoredLibrary, wanted: Search, paging: Paging) -> Page:
+    """Matches in the title or the authors come first; within that, what fits the library best."""
+    terms = search_terms(wanted.q)
+    ranked = recommendations(instance, library)
+    finder = ranked.snapshot.index.finder
+    found, in_heading = finder.search(terms)
+    found &= finder.passing(
+        Filters(
+            venues=(wanted.venue,) if wanted.venue else (),
+            topic=wanted.topic,
+            distinction=wanted.distinction,
+        )
+    )
+    if wanted.author.strip():
+        found &= finder.by_authors([wanted.author])
+    return ranked_page(ranked, paging, Ranking(ranked.ranking.scored, found, in_heading))
+
+
+def get_paper(instance: Instance, paper_id: str) -> Paper:
+    with instance.database.read() as db:
+        return require_paper(db, paper_id)
+
+
+def card_of(instance: Instance, library: StoredLibrary, paper_id: str) -> Card:
+    paper, ranked = get_paper(instance, paper_id), recommendations(instance, library)
+    mark, index = ranked.marks.get(paper.id), ranked.snapshot.index
+    if paper.id not in index.row_of:
+        return Card(paper, mark)
+    if mark and mark.state:  # or the paper would be its own reason
+        ranked = recommendations(
+            instance, library, as_of=mark.marked_at - mark.marked_at.resolution
+        )
+    only = np.arange(len(index.papers)) == index.row_of[paper.id]
+    return ranked_page(ranked, Paging(), Ranking(ranked.ranking.scored, only, only)).cards[0]
+
+
+def similar(
+    instance: Instance, library: StoredLibrary, papers: Sequence[Paper], paging: Paging
+) -> Page:
+    """Ranked as if these papers were the library."""
+    ranked = recommendations(instance, library)
+    index = ranked.snapshot.index
+    return ranked_page(ranked, paging, index.ranking(index.taste(papers, recency=False), Query()))
+
+
+def select(instance: Instance, library_id: str, files: Sequence[File]) -> None:
+    """Keep papers from elsewhere, such as Zotero's selected items, to find more like them."""
+    papers = parse_library(files).papers
+    if len(papers) > _MOST_SELECTED:
+        raise BibscoutError(f"That is {len(papers):,} papers; select up to {_MOST_SELECTED}.")
+    with instance.database.write() as db:
+        libraries.set_selection(db, library_id, papers)
+
+
+def selection(instance: Instance, library_id: str) -> list[Paper]:
+    with instance.database.read() as db:
+        papers = libraries.get_selection(db, library_id)
+    if not papers:
+        raise NotFoundError("Nothing is selected; choose some items in Zotero and try again.")
+    return papers

@@ -1,0 +1,78 @@
+"""A library's interests: their picture, and renaming and muting them."""
+
+import secrets
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import numpy as np
+
+from recommender.errors import BibscoutError
+from recommender.ranking.fit import strong_matches
+from recommender.ranking.interests import Interest, choose_interest
+from recommender.ranking.kept import KeptInterest, keep
+from recommender.text.cleaning import tidy
+from server.services.instance import Instance, now
+from server.services.libraries import require_library
+from server.services.recommendations import recommendations
+from server.store import interests
+from server.store.libraries import StoredLibrary
+
+LONGEST_NAME = 80
+_CENTRES_AT_ONCE = 32  # each is as long as the vocabulary
+
+
+@dataclass(frozen=True)
+class Portrait:
+    interest: Interest
+    strong: int  # matches in the catalogue that the library lacks
+
+
+def interests_of(instance: Instance, library: StoredLibrary) -> list[Interest]:
+    return recommendations(instance, library).ranking.interests
+
+
+def portraits(instance: Instance, library: StoredLibrary) -> list[Portrait]:
+    ranked = recommendations(instance, library)
+    taste, matrix = ranked.ranking.scored.taste, ranked.snapshot.index.scorers.matrix
+    found, waiting = [], iter(taste.interests)
+    while batch := list(islice(waiting, _CENTRES_AT_ONCE)):
+        sizes = np.array([one.size for one in batch])
+        for one, rows in zip(
+            batch, strong_matches(taste.centres(batch), sizes, matrix), strict=True
+        ):
+            found.append(Portrait(one, int((~ranked.owned[rows]).sum())))
+    return found
+
+
+def clean_name(name: str) -> str:
+    name = tidy(name)
+    if not 0 < len(name) <= LONGEST_NAME:
+        raise BibscoutError(f"The name is empty or too long; give 1 to {LONGEST_NAME} characters.")
+    return name
+
+
+def change_interest(
+    instance: Instance,
+    library: StoredLibrary,
+    interest: str,
+    *,
+    name: str | None = None,
+    muted: bool | None = None,
+) -> KeptInterest:
+    """From now on it is known by its entries, so it outlasts new uploads."""
+    taste = recommendations(instance, library).ranking.scored.taste
+    chosen = choose_interest(taste.interests, interest)
+    name = chosen.name if name in {None, chosen.name} else clean_name(name or "")
+    if name != chosen.name and any(one.name == name for one in taste.interests):
+        raise BibscoutError(f"Another interest is named “{name}”; choose another name.")
+    others = [one for one in taste.interests if one is not chosen and not one.muted]
+    if muted and all(set(one.rows) <= set(chosen.rows) for one in others):
+        raise BibscoutError("Nothing would be left to rank by; unmute another interest first.")
+    with instance.database.write() as db:
+        require_library(db, library.id)
+        kept = next(
+            (one for one in interests.kept_of(db, library.id) if one.id == chosen.id), None
+        ) or keep(chosen, taste, secrets.token_hex(8))
+        kept = replace(kept, name=name, muted=kept.muted if muted is None else muted)
+        interests.save_kept(db, library.id, kept, now())
+    return kept

@@ -1,0 +1,204 @@
+"""Making, changing and deleting a library's lists."""
+
+from dataclasses import dataclass, replace
+from datetime import timedelta
+from typing import Any
+
+from feeds.schedule import Schedule
+from recommender.errors import BibscoutError, TooLargeError
+from recommender.ranking.finding import Filters
+from recommender.text.cleaning import tidy
+from server.errors import NotFoundError
+from server.services.editions import publish_first_edition
+from server.services.instance import Instance, now
+from server.services.interests import LONGEST_NAME, change_interest, clean_name
+from server.services.libraries import require_library
+from server.services.pace import Pace, zone_names
+from server.services.sources import source_names
+from server.settings import LARGEST_EDITION
+from server.store import interests, lists
+from server.store.database import Transaction
+from server.store.libraries import StoredLibrary
+from server.store.lists import ListOptions, PaperList
+
+MOST_LISTS = 50
+_MOST_TERMS = 50
+_LONGEST_TERM = 200
+_SHORTEST_INTERVAL = timedelta(hours=1)
+
+# As the API names them: name, interest, sources, require, exclude, follow, repeats, edition_size,
+# schedule and zone.
+Choices = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class NamedList:
+    """A list, with names in place of the ids that it stores."""
+
+    stored: PaperList
+    is_main: bool
+    interest: str | None
+    sources: list[str]
+    pace: Pace
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it ranks the whole catalogue for the whole library."""
+        options = self.stored.options
+        return not (options.interest_id or options.source_ids or options.require or options.exclude)
+
+
+def lists_of(instance: Instance, library_id: str) -> list[NamedList]:
+    """The main list first."""
+    sources = source_names(instance)
+    with instance.database.read() as db:
+        require_library(db, library_id)
+        stored = lists.lists_of(db, library_id)
+        kept = {one.id: one.name for one in interests.kept_of(db, library_id)}
+    return [
+        NamedList(
+            one,
+            one is stored[0],
+            kept.get(one.options.interest_id),
+            [sources[number] for number in one.options.source_ids if number in sources],
+            Pace.of(one.options, instance.settings),
+        )
+        for one in stored
+    ]
+
+
+def get_list(instance: Instance, library_id: str, list_id: str | None = None) -> NamedList:
+    return pick_list(lists_of(instance, library_id), list_id)
+
+
+def pick_list(among: list[NamedList], list_id: str | None) -> NamedList:
+    """Without an id, the main list."""
+    for one in among:
+        if list_id in {None, one.stored.id}:
+            return one
+    raise _no_such_list()
+
+
+def create_list(instance: Instance, library: StoredLibrary, choices: Choices) -> NamedList:
+    """With its first edition. It is named after its interest, unless it is given a name."""
+    blank = ListOptions(name="New list", zone=get_list(instance, library.id).stored.options.zone)
+    options = replace(blank, **_checked(instance, library, choices))
+    with instance.database.write() as db:
+        require_library(db, library.id)
+        if len(lists.lists_of(db, library.id)) >= MOST_LISTS:
+            raise TooLargeError(f"A library can have {MOST_LISTS} lists; delete one first.")
+        if "name" not in choices and options.interest_id:
+            kept = {one.id: one.name for one in interests.kept_of(db, library.id)}
+            options = replace(options, name=kept[options.interest_id][:LONGEST_NAME])
+        followed = "" if options.schedule else instance.settings.schedule.text
+        created = lists.create_list(db, library.id, options, followed, now())
+    publish_first_edition(instance, created)
+    return get_list(instance, library.id, created.id)
+
+
+def change_list(
+    instance: Instance, library: StoredLibrary, list_id: str, choices: Choices
+) -> NamedList:
+    get_list(instance, library.id, list_id)
+    changes = _checked(instance, library, choices)
+    with instance.database.write() as db:
+        before = _require_list(db, library.id, list_id)
+        options = replace(before.options, **changes)
+        old, new = (Pace.of(one, instance.settings) for one in (before.options, options))
+        same_times = (old.schedule, old.zone) == (new.schedule, new.zone)
+        changed = replace(
+            before,
+            options=options,
+            schedule="" if options.schedule else new.schedule.text,
+            next_due_at=before.next_due_at if same_times else new.after(now()),
+            changed_at=now(),
+        )
+        lists.save_list(db, changed)
+    return get_list(instance, library.id, list_id)
+
+
+def replace_feed_token(instance: Instance, library_id: str, list_id: str) -> NamedList:
+    with instance.database.write() as db:
+        before = _require_list(db, library_id, list_id)
+        lists.save_list(db, replace(before, feed_token=lists.new_feed_token(), changed_at=now()))
+    return get_list(instance, library_id, list_id)
+
+
+def delete_list(instance: Instance, library_id: str, list_id: str) -> None:
+    with instance.database.write() as db:
+        if _require_list(db, library_id, list_id) == lists.lists_of(db, library_id)[0]:
+            raise BibscoutError("The main list goes only with its library; edit it instead.")
+        lists.delete_list(db, list_id)
+
+
+def _require_list(db: Transaction, library_id: str, list_id: str) -> PaperList:
+    found = lists.get_list(db, list_id)
+    if found is None or found.library_id != library_id:
+        raise _no_such_list()
+    return found
+
+
+def _no_such_list() -> NotFoundError:
+    return NotFoundError("This library has no such list; it may have been deleted.")
+
+
+def _checked(instance: Instance, library: StoredLibrary, choices: Choices) -> dict[str, Any]:
+    """As fields of `ListOptions`."""
+    checks: dict[str, Any] = {
+        "name": clean_name,
+        "require": _terms,
+        "exclude": _terms,
+        "follow": _terms,
+        "repeats": bool,
+        "edition_size": _edition_size,
+        "schedule": _schedule,
+        "zone": _zone,
+    }
+    options = {name: check(choices[name]) for name, check in checks.items() if name in choices}
+    if "sources" in choices:
+        options["source_ids"] = _source_ids(choices["sources"], source_names(instance))
+    if "interest" in choices:  # last, as it stores something
+        wanted = choices["interest"]
+        options["interest_id"] = change_interest(instance, library, wanted).id if wanted else ""
+    return options
+
+
+def _terms(given: list[str]) -> tuple[str, ...]:
+    terms = tuple(dict.fromkeys(filter(None, map(tidy, given))))
+    if len(terms) > _MOST_TERMS or any(len(term) > _LONGEST_TERM for term in terms):
+        raise BibscoutError(
+            f"That is too many words or names; give up to {_MOST_TERMS} of each kind, "
+            f"of up to {_LONGEST_TERM} characters."
+        )
+    return Filters(require=terms).require
+
+
+def _edition_size(size: int | None) -> int:
+    if size is not None and not 1 <= size <= LARGEST_EDITION:
+        raise BibscoutError(f"An edition cannot be that size; give 1 to {LARGEST_EDITION} papers.")
+    return size or 0
+
+
+def _schedule(text: str | None) -> str:
+    if not text:
+        return ""
+    try:
+        schedule = Schedule.parse(text)
+    except ValueError as error:
+        raise BibscoutError(f"The schedule is not valid; {error}.") from None
+    if schedule.interval and schedule.interval < _SHORTEST_INTERVAL:
+        raise BibscoutError("Editions cannot come that often; choose “every 1h” or slower.")
+    return schedule.text
+
+
+def _zone(name: str | None) -> str:
+    if name and name not in zone_names():
+        raise BibscoutError("There is no such time zone; name one like “Europe/Berlin”.")
+    return name or ""
+
+
+def _source_ids(wanted: list[str], names: dict[int, str]) -> tuple[int, ...]:
+    if not set(wanted) <= set(names.values()):
+        known = ", ".join(names.values()) or "none yet"
+        raise BibscoutError(f"There is no such source; choose from the catalogue's ({known}).")
+    return tuple(number for number, name in names.items() if name in wanted)

@@ -1,0 +1,81 @@
+"""Saving, reading and dismissing papers, and the reading list that comes of it."""
+
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import replace
+from typing import Any
+
+from recommender.errors import BibscoutError
+from recommender.identity import words
+from recommender.paper import Paper
+from recommender.text.cleaning import tidy
+from server.errors import NotFoundError
+from server.services.instance import Instance, now
+from server.services.libraries import require_library
+from server.services.paging import Card
+from server.store import catalog, marks
+from server.store.database import Transaction
+from server.store.marks import Mark, State
+
+READING_STATES: tuple[State, ...] = ("saved", "read")
+LONGEST_NOTE = 10_000
+
+
+def require_paper(db: Transaction, paper_id: str) -> Paper:
+    paper = catalog.get_paper(db, paper_id)
+    if paper is None:
+        raise NotFoundError(
+            "There is no such paper; it may have left the catalogue. Search for it."
+        )
+    return paper
+
+
+def change_mark(instance: Instance, library_id: str, paper_id: str, **changes: Any) -> Card:
+    """Change `state` (None takes it back), `note` or both. A note alone saves an unmarked paper."""
+    if "note" in changes:
+        changes["note"] = _clean_note(changes["note"])
+    with instance.database.write() as db:
+        require_library(db, library_id)
+        paper = require_paper(db, paper_id)
+        before = marks.marks_of(db, library_id, paper.id).get(paper.id, Mark(None, "", now()))
+        if changes.get("note") and not before.state:
+            changes.setdefault("state", "saved")
+        mark = replace(before, **changes)
+        if mark.state != before.state:
+            mark = replace(mark, marked_at=now())
+        marks.save_mark(db, library_id, paper.id, mark)
+    return Card(paper, mark)
+
+
+def marked_cards(
+    instance: Instance, library_id: str, states: Collection[str], query: str = ""
+) -> list[Card]:
+    """The latest first. Each word of the query must start a word of the paper or its note."""
+    with instance.database.read() as db:
+        found = marks.marked_papers(db, library_id)
+    starts = [f" {word}" for word in words(query)]
+
+    def matches(paper: Paper, mark: Mark) -> bool:
+        parts = paper.title, paper.abstract, mark.note, *(one.name for one in paper.authors)
+        text = " ".join(["", *words(" ".join(parts))])
+        return all(start in text for start in starts)
+
+    return [
+        Card(paper, mark)
+        for paper, mark in reversed(found)
+        if mark.state in states and (not starts or matches(paper, mark))
+    ]
+
+
+def count_marks(instance: Instance, library_id: str) -> Counter[State | None]:
+    with instance.database.read() as db:
+        return Counter(mark.state for mark in marks.marks_of(db, library_id).values())
+
+
+def _clean_note(note: str) -> str:
+    note = "\n".join(map(tidy, note.splitlines())).strip()
+    if len(note) > LONGEST_NOTE:
+        raise BibscoutError(
+            f"The note has {len(note):,} characters; shorten it to {LONGEST_NOTE:,}."
+        )
+    return note

@@ -1,0 +1,55 @@
+"""Papers as a library's owner sees them, a page at a time."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from recommender.hit import Hit
+from recommender.paper import Paper
+from recommender.ranking.ranking import Ranking
+from server.services.rankings import Ranked
+from server.store.marks import Mark
+
+PER_PAGE = 25
+
+
+@dataclass(frozen=True)
+class Card:
+    paper: Paper
+    mark: Mark | None = None
+    hit: Hit | None = None
+    owned: bool = False
+    followed: bool = False
+
+
+@dataclass(frozen=True)
+class Paging:
+    number: int = 1
+    size: int = PER_PAGE
+
+
+@dataclass(frozen=True)
+class Page:
+    cards: list[Card]
+    total: int
+    paging: Paging
+
+    @property
+    def pages(self) -> int:
+        return max(math.ceil(self.total / self.paging.size), 1)
+
+
+def page_of(total: int, paging: Paging, cards_between: Callable[[int, int], list[Card]]) -> Page:
+    start = min((paging.number - 1) * paging.size, total)
+    return Page(cards_between(start, start + paging.size), total, paging)
+
+
+def ranked_page(ranked: Ranked, paging: Paging, ranking: Ranking | None = None) -> Page:
+    """Of the library's own ranking, or of another that is shown with the library's marks."""
+    shown = ranked.ranking if ranking is None else ranking
+
+    def card(hit: Hit) -> Card:
+        row, mark = ranked.snapshot.index.row_of[hit.paper.id], ranked.marks.get(hit.paper.id)
+        return Card(hit.paper, mark, hit, bool(ranked.owned[row]), bool(ranked.followed[row]))
+
+    return page_of(len(shown), paging, lambda start, stop: list(map(card, shown.hits(start, stop))))

@@ -1,0 +1,50 @@
+"""Written feeds, kept so that a poll costs one query."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import and_, bindparam, delete, insert, select, true
+
+from server.store.database import Transaction
+from server.store.tables.catalog import catalog_state
+from server.store.tables.libraries import libraries
+from server.store.tables.lists import feed_copies, lists
+
+
+@dataclass(frozen=True)
+class StoredFeed:
+    list_id: str
+    changed_at: datetime  # when anything that the feed shows last did
+    stamp: str | None  # what the copy was written from, if there is one
+    body: bytes | None
+
+
+_BY_TOKEN = (
+    select(lists.c.id, feed_copies.c.stamp, feed_copies.c.body)
+    .add_columns(lists.c.changed_at, libraries.c.updated_at, catalog_state.c.changed_at)
+    .select_from(
+        lists.join(libraries)
+        .join(catalog_state, true())
+        .outerjoin(
+            feed_copies,
+            and_(feed_copies.c.list_id == lists.c.id, feed_copies.c.format == bindparam("format")),
+        )
+    )
+    .where(lists.c.feed_token == bindparam("token"))
+)
+
+
+def find_feed(db: Transaction, feed_token: str, format_: str) -> StoredFeed | None:
+    row = db.execute(_BY_TOKEN, {"token": feed_token, "format": format_}).first()
+    if row is None:
+        return None
+    list_id, stamp, body, *changes = row
+    return StoredFeed(list_id, max(filter(None, changes)), stamp, body)
+
+
+def save_copy(db: Transaction, list_id: str, format_: str, stamp: str, body: bytes) -> None:
+    db.execute(delete(feed_copies).filter_by(list_id=list_id, format=format_))
+    if db.scalar(select(lists.c.id).filter_by(id=list_id)):
+        db.execute(
+            insert(feed_copies).values(list_id=list_id, format=format_, stamp=stamp, body=body)
+        )

@@ -1,0 +1,107 @@
+"""Libraries and their interests."""
+
+from flask import request, url_for
+
+from server.services import interests, libraries, lists
+from server.services.sources import catalog_status
+from server.store.libraries import StoredLibrary
+from server.web.api import replies, requests
+from server.web.api.common import Json, blueprint, owner_route
+from server.web.context import instance
+from server.web.public import feed_url
+from server.web.transfers import upload
+
+
+def owner_link(**query: str) -> str:
+    token = request.authorization.token if request.authorization else None
+    return url_for("pages.open_", token=token, _external=True, **query)
+
+
+def _describe(library: StoredLibrary, page: str) -> Json:
+    overview = libraries.overview(instance(), library.id)
+    main = lists.get_list(instance(), library.id).stored
+    file_problems = [overview.watch.problem] if overview.watch and overview.watch.problem else []
+
+    def link(endpoint: str) -> str:
+        return url_for(endpoint, library_id=library.id, _external=True)
+
+    return {
+        "id": library.id,
+        "name": library.name,
+        "updated_at": library.updated_at,
+        "next_edition_at": main.next_due_at,
+        "problems": file_problems + catalog_status(instance()).problems,
+        "report": overview.report,
+        "links": {
+            "page": page,
+            "library": link(".get_library"),
+            "recommendations": link(".get_recommendations"),
+            "bibtex": link(".get_export"),
+            "rss": feed_url(main.feed_token, "rss"),
+            "atom": feed_url(main.feed_token, "atom"),
+        },
+    }
+
+
+def _created(entries: libraries.Upload) -> Json:
+    library, token = libraries.add_library(instance(), entries)
+    page = url_for("pages.open_", token=token, _external=True)
+    return _describe(library, page) | {"token": token}
+
+
+@blueprint.post("/libraries")
+@blueprint.input(requests.Upload, location="files", arg_name="_upload")
+@blueprint.output(replies.NewLibrary, status_code=201)
+def create_library(_upload: Json) -> Json:
+    """Make a library from files, pasted text or topics"""
+    return _created(upload())
+
+
+@blueprint.post("/libraries/sample")
+@blueprint.output(replies.NewLibrary, status_code=201)
+def create_sample_library() -> Json:
+    """Make a library from the invented sample"""
+    return _created(libraries.from_sample())
+
+
+@owner_route("GET")
+@blueprint.output(replies.Library)
+def get_library(library: StoredLibrary) -> Json:
+    """A library's report and links"""
+    return _describe(library, owner_link())
+
+
+@owner_route("PUT")
+@blueprint.input(requests.Upload, location="files", arg_name="_upload")
+@blueprint.output(replies.Library)
+def replace_library(library: StoredLibrary, _upload: Json) -> Json:
+    """Replace its entries, and keep all else"""
+    return _describe(libraries.replace_library(instance(), library.id, upload()), owner_link())
+
+
+@owner_route("DELETE")
+@blueprint.output({}, status_code=204)
+def delete_library(library: StoredLibrary) -> str:
+    """Delete a library and all that belongs to it"""
+    libraries.delete_library(instance(), library.id)
+    return ""
+
+
+@owner_route("GET", "/interests")
+@blueprint.output(replies.Interests)
+def get_interests(library: StoredLibrary) -> Json:
+    """A library's groups and topics"""
+    return {
+        "items": [
+            one.interest.as_json() | {"muted": one.interest.muted, "strong_matches": one.strong}
+            for one in interests.portraits(instance(), library)
+        ]
+    }
+
+
+@owner_route("PATCH", "/interests")
+@blueprint.input(requests.InterestChange, arg_name="change")
+@blueprint.output(replies.InterestState)
+def change_interest(library: StoredLibrary, change: Json) -> object:
+    """Rename or mute an interest"""
+    return interests.change_interest(instance(), library, **change)

@@ -1,0 +1,117 @@
+"""Finding papers, marking them, and the reading list."""
+
+from apiflask import FileSchema
+from flask import Response
+
+from server.services import finding, marks
+from server.services.paging import page_of
+from server.services.sources import source_names
+from server.store.libraries import StoredLibrary
+from server.web.api import replies, requests
+from server.web.api.common import (
+    Json,
+    blueprint,
+    card_json,
+    owner_route,
+    page_json,
+    paging_of,
+    paper_json,
+)
+from server.web.api.libraries import owner_link
+from server.web.context import instance
+from server.web.transfers import paper_export, reading_list_export, uploaded_files
+
+_PAPER = "/papers/<paper_id>"
+
+
+@blueprint.get("/catalog")
+@blueprint.output(replies.Catalog)
+def get_catalog() -> Json:
+    """What searches and lists can be narrowed to"""
+    return vars(finding.facets(instance())) | {"sources": list(source_names(instance()).values())}
+
+
+@blueprint.get(_PAPER)
+@blueprint.output(replies.Paper)
+def get_paper(paper_id: str) -> Json:
+    """A paper, with nothing of any library"""
+    return paper_json(finding.get_paper(instance(), paper_id))
+
+
+@blueprint.get(f"{_PAPER}/export")
+@blueprint.input(requests.FormatQuery, location="query", arg_name="_query")
+@blueprint.output(FileSchema(), content_type="*/*")
+def get_paper_export(paper_id: str, _query: Json) -> Response:
+    """A paper as a file"""
+    return paper_export(paper_id)
+
+
+@owner_route("GET", "/search")
+@blueprint.input(requests.SearchQuery, location="query", arg_name="query")
+@blueprint.output(replies.CardPage)
+def search(library: StoredLibrary, query: Json) -> Json:
+    """Search the catalogue"""
+    wanted = {name: value for name, value in query.items() if isinstance(value, str)}
+    return page_json(
+        finding.search(instance(), library, finding.Search(**wanted), paging_of(query))
+    )
+
+
+@owner_route("GET", _PAPER)
+@blueprint.output(replies.Card)
+def get_card(library: StoredLibrary, paper_id: str) -> Json:
+    """A paper, with its match and its mark"""
+    return card_json(finding.card_of(instance(), library, paper_id))
+
+
+@owner_route("GET", f"{_PAPER}/similar")
+@blueprint.input(requests.PageQuery, location="query", arg_name="query")
+@blueprint.output(replies.CardPage)
+def get_similar(library: StoredLibrary, paper_id: str, query: Json) -> Json:
+    """More like this paper"""
+    paper = finding.get_paper(instance(), paper_id)
+    return page_json(finding.similar(instance(), library, [paper], paging_of(query)))
+
+
+@owner_route("PATCH", f"{_PAPER}/mark")
+@blueprint.input(requests.MarkChange, arg_name="change")
+@blueprint.output(replies.Card)
+def change_mark(library: StoredLibrary, paper_id: str, change: Json) -> Json:
+    """Save, read or dismiss a paper, take that back, or write a note"""
+    return card_json(marks.change_mark(instance(), library.id, paper_id, **change))
+
+
+@owner_route("GET", "/reading-list")
+@blueprint.input(requests.ReadingQuery, location="query", arg_name="query")
+@blueprint.output(replies.CardPage)
+def get_reading_list(library: StoredLibrary, query: Json) -> Json:
+    """Marked papers, the latest first"""
+    states = [query["state"]] if "state" in query else marks.READING_STATES
+    cards = marks.marked_cards(instance(), library.id, states, query.get("q", ""))
+    return page_json(page_of(len(cards), paging_of(query), lambda start, stop: cards[start:stop]))
+
+
+@owner_route("GET", "/reading-list/export")
+@blueprint.input(requests.ReadingExportQuery, location="query", arg_name="_query")
+@blueprint.output(FileSchema(), content_type="*/*")
+def get_reading_list_export(library: StoredLibrary, _query: Json) -> Response:
+    """Marked papers as a file, with their notes"""
+    return reading_list_export(library)
+
+
+@owner_route("PUT", "/selection")
+@blueprint.input(requests.Files, location="files", arg_name="_upload")
+@blueprint.output(replies.Selection)
+def put_selection(library: StoredLibrary, _upload: Json) -> Json:
+    """Send a few papers, to find more like them"""
+    finding.select(instance(), library.id, uploaded_files())
+    return {"page": owner_link(show="selection")}
+
+
+@owner_route("GET", "/selection/similar")
+@blueprint.input(requests.PageQuery, location="query", arg_name="query")
+@blueprint.output(replies.CardPage)
+def get_similar_to_selection(library: StoredLibrary, query: Json) -> Json:
+    """More like the papers that were last sent"""
+    papers = finding.selection(instance(), library.id)
+    return page_json(finding.similar(instance(), library, papers, paging_of(query)))

@@ -1,0 +1,168 @@
+"""The shapes of replies, from which they are written and the OpenAPI document is made."""
+
+from apiflask import Schema
+from apiflask.fields import Boolean, DateTime, Float, Integer, List, Nested, String
+
+from server.web.api.requests import ListChoices, about
+
+
+class Error(Schema):
+    code = String()
+    message = String()
+
+
+class ErrorReply(Schema):
+    error = Nested(Error)
+
+
+class Note(Schema):
+    file = String()
+    line = Integer()
+    reason = String()
+
+
+class Report(Schema):
+    entries = Integer()
+    with_abstract = Integer()
+    duplicates = Integer()
+    merged = List(Nested(Note))
+    repaired = List(Nested(Note))
+    skipped = List(Nested(Note))
+
+
+class PaperLinks(Schema):
+    recommendations = String()
+    bibtex = String()
+    rss = String()
+    atom = String()
+
+
+class Links(PaperLinks):
+    page = String(metadata=about("The owner link. It holds the token."))
+    library = String()
+
+
+class Library(Schema):
+    id = String()
+    name = String()
+    updated_at = DateTime()
+    next_edition_at = DateTime()
+    problems = List(String(), metadata=about("With a watched file or a source."))
+    report = Nested(Report)
+    links = Nested(Links)
+
+
+class NewLibrary(Library):
+    token = String()
+
+
+class InterestState(Schema):
+    name = String()
+    muted = Boolean()
+
+
+class Interest(InterestState):
+    kind = String(metadata={"enum": ["topic", "group"]})
+    size = Integer()
+    phrases = List(String())
+    strong_matches = Integer()
+
+
+class Interests(Schema):
+    items = List(Nested(Interest))
+
+
+class Catalog(Schema):
+    sources = List(String())
+    venues = List(String())
+    topics = List(String())
+
+
+class Paper(Schema):
+    id = String()
+    title = String()
+    authors = List(String())
+    abstract = String()
+    year = Integer(allow_none=True)
+    venue = String()
+    topic = String()
+    distinctions = List(String())
+    url = String()
+    pdf_url = String()
+    code_url = String()
+    page_url = String(metadata=about("Its public page on this instance."))
+
+
+class Reasons(Schema):
+    phrases = List(String())
+    similar_to = List(String())
+    authors = List(String())
+
+
+class Mark(Schema):
+    state = String(allow_none=True)
+    note = String()
+    marked_at = DateTime()
+
+
+class Card(Paper):
+    """The fields from `rank` on are there where the paper was ranked."""
+
+    mark = Nested(Mark, allow_none=True)
+    rank = Integer()
+    score = Float()
+    strength = String(metadata={"enum": ["strong", "fair", "weak"]})
+    interest = String(allow_none=True)
+    reasons = Nested(Reasons)
+    owned = Boolean(metadata=about("Whether the library has it."))
+
+
+class Cards(Schema):
+    items = List(Nested(Card))
+
+
+class CardPage(Cards):
+    page = Integer()
+    per_page = Integer()
+    total = Integer()
+    next = String(allow_none=True)
+
+
+class Recommendations(CardPage):
+    owned = Integer(metadata=about("Papers left out because the library has them."))
+    little_fits = Boolean(metadata=about("Whether the best are nearly all weak."))
+    sample = Boolean(metadata=about("Whether the papers are the invented sample."))
+
+
+class Selection(Schema):
+    page = String(metadata=about("An owner link that opens the papers like these."))
+
+
+class ListLinks(PaperLinks):
+    list = String()
+
+
+class PaperList(ListChoices):
+    id = String()
+    main = Boolean()
+    next_edition_at = DateTime()
+    links = Nested(ListLinks)
+
+
+class Lists(Schema):
+    items = List(Nested(PaperList))
+
+
+class Edition(Schema):
+    published_at = DateTime()
+    size = Integer()
+
+
+class Notice(Schema):
+    title = String()
+    text = String()
+
+
+class ListWithFeed(PaperList):
+    last_edition = Nested(Edition, allow_none=True)
+    quiet = Nested(Notice, allow_none=True, metadata=about("Why nothing more would be sent."))

@@ -1,0 +1,99 @@
+"""The shapes of requests, from which they are checked and the OpenAPI document is made."""
+
+from datetime import UTC
+from typing import get_args
+
+from apiflask import Schema
+from apiflask.fields import AwareDateTime, Boolean, File, Integer, List, String
+from apiflask.validators import OneOf, Range
+
+from recommender.export.choices import DEFAULT_TOP, FORMATS
+from server.services.paging import PER_PAGE
+from server.store.marks import State
+
+_MOST_PER_PAGE = 500
+
+
+def about(description: str) -> dict[str, str]:
+    return {"description": description}
+
+
+class Files(Schema):
+    file = List(File(), metadata=about("One or more bibliographies."))
+    text = String(metadata=about("A bibliography, pasted."))
+
+
+class Upload(Files):
+    topics = String(metadata=about("In place of a bibliography: topics, with commas between."))
+
+
+class PageQuery(Schema):
+    page = Integer(load_default=1, validate=Range(min=1))
+    per_page = Integer(load_default=PER_PAGE, validate=Range(min=1, max=_MOST_PER_PAGE))
+
+
+class InterestQuery(Schema):
+    interest = String(load_default=None, metadata=about("Rank for this one alone."))
+
+
+class RankingQuery(InterestQuery, PageQuery):
+    as_of = AwareDateTime(
+        load_default=None,
+        default_timezone=UTC,
+        metadata=about("Later marks do not change the order. “next” sets it."),
+    )
+
+
+class FormatQuery(Schema):
+    format = String(validate=OneOf(list(FORMATS)), metadata=about("By default, bibtex."))
+
+
+class ListExportQuery(InterestQuery, FormatQuery):
+    top = String(metadata=about(f"A number, or “all”. By default, {DEFAULT_TOP}."))
+
+
+class MarkQuery(Schema):
+    state = String(validate=OneOf(get_args(State)), metadata=about("By default, saved and read."))
+    q = String(metadata=about("Words of the paper or of its note."))
+
+
+class ReadingQuery(MarkQuery, PageQuery):
+    pass
+
+
+class ReadingExportQuery(MarkQuery, FormatQuery):
+    pass
+
+
+class SearchQuery(PageQuery):
+    q = String(metadata=about("Words, “phrases” in quotation marks, and OR."))
+    author = String()
+    venue = String()
+    topic = String()
+    distinction = String(validate=OneOf(["oral", "spotlight"]))
+
+
+class MarkChange(Schema):
+    state = String(
+        allow_none=True, validate=OneOf(get_args(State)), metadata=about("Null takes it back.")
+    )
+    note = String()
+
+
+class InterestChange(Schema):
+    interest = String(required=True, metadata=about("Its present name."))
+    name = String()
+    muted = Boolean()
+
+
+class ListChoices(Schema):
+    name = String()
+    interest = String(allow_none=True, metadata=about("Null for the whole library."))
+    sources = List(String(), metadata=about("Empty for all."))
+    require = List(String(), metadata=about("Words or phrases that a paper must all have."))
+    exclude = List(String())  # type: ignore[assignment]  # also the name of an option of Schema
+    follow = List(String(), metadata=about("Authors whose papers come first."))
+    repeats = Boolean(metadata=about("Whether it may send what other lists have sent."))
+    edition_size = Integer(allow_none=True, metadata=about("Null for the instance's."))
+    schedule = String(allow_none=True, metadata=about("Such as “weekdays 08:30”."))
+    zone = String(allow_none=True, metadata=about("Such as “Europe/Berlin”."))

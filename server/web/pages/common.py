@@ -1,0 +1,43 @@
+"""What the pages share: their blueprint, its guard, and paging."""
+
+from typing import Any
+from urllib.parse import quote, urlencode
+
+from apiflask import APIBlueprint
+from flask import current_app, g, redirect, request, url_for
+from werkzeug import Response
+
+from server.services.paging import Paging
+from server.web import access
+
+blueprint = APIBlueprint("pages", __name__, enable_openapi=False)
+
+OWNED = "/libraries/<library_id>"
+
+
+@blueprint.before_request
+def _trade_id_for_library() -> None:
+    """A view is given a library and never its id, so none can forget to check who asks."""
+    if request.view_args and "library_id" in request.view_args:
+        request.view_args["library"] = access.owned_library(request.view_args.pop("library_id"))
+
+
+@blueprint.app_url_defaults
+def _stay_in_library(endpoint: str, values: dict[str, Any]) -> None:
+    if "library" in g and current_app.url_map.is_endpoint_expecting(endpoint, "library_id"):
+        values.setdefault("library_id", g.library.id)
+
+
+@blueprint.app_template_global()
+def this_page(**changes: Any) -> str:
+    """The current address, with some of its query changed. None removes a value."""
+    query = {name: value for name, value in (request.args.to_dict() | changes).items() if value}
+    return f"{request.script_root}{quote(request.path)}?{urlencode(query)}".rstrip("?")
+
+
+def paging() -> Paging:
+    return Paging(max(request.args.get("page", 1, type=int), 1))
+
+
+def see(endpoint: str, **values: Any) -> Response:
+    return redirect(url_for(endpoint, **values), 303)

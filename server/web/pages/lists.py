@@ -1,0 +1,102 @@
+"""A list's page, with its feed and its export."""
+
+from datetime import UTC, datetime, timedelta
+
+from flask import flash, redirect, render_template, request
+from flask.typing import ResponseReturnValue
+
+from recommender.errors import UnknownInterestError
+from recommender.ranking.ranking import LITTLE_FITS, LITTLE_FITS_SELECTION
+from server.services import editions, libraries, lists
+from server.services.paging import ranked_page
+from server.services.recommendations import recommendations
+from server.services.sources import catalog_status
+from server.store.libraries import StoredLibrary
+from server.web import access
+from server.web.context import instance
+from server.web.pages.common import OWNED, blueprint, paging, see, this_page
+from server.web.public import feed_url
+from server.web.transfers import list_export
+
+LIST = f"{OWNED}/lists/<list_id>"
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+@blueprint.get(OWNED, endpoint="library")
+@blueprint.get(LIST, endpoint="library")
+def show_list(library: StoredLibrary, list_id: str | None = None) -> ResponseReturnValue:
+    all_lists = lists.lists_of(instance(), library.id)
+    shown, interest = lists.pick_list(all_lists, list_id), request.args.get("interest")
+    try:
+        ranked = recommendations(
+            instance(), library, shown.stored, interest=interest, as_of=_pinned_moment()
+        )
+    except UnknownInterestError as error:
+        if interest:
+            flash("That interest is no longer among your library's, so here are all the papers.")
+            return see(".library", list_id=list_id)
+        flash(str(error))
+        return see(".edit_list", list_id=shown.stored.id)
+    page = ranked_page(ranked, paging())
+    if page.paging.number > page.pages:
+        return redirect(this_page(page=page.pages))
+    as_of = ranked.as_of or _EPOCH
+    return render_template(
+        "list.html",
+        all_lists=all_lists,
+        shown=shown,
+        interest=interest and ranked.ranking.chosen,
+        ranking=ranked.ranking,
+        page=page,
+        pin=str((as_of - _EPOCH) // timedelta.resolution),
+        new_marks=sum(1 for one in ranked.marks.values() if one.state and one.marked_at > as_of),
+        feed=None if interest else editions.feed_status(instance(), shown.stored, ranked.ranking),
+        overview=libraries.overview(instance(), library.id),
+        catalog=catalog_status(instance()),
+        rss_url=feed_url(shown.stored.feed_token, "rss"),
+        atom_url=feed_url(shown.stored.feed_token, "atom"),
+        owner_url=access.owner_url(library),
+        little_fits=LITTLE_FITS if shown.is_whole and not interest else LITTLE_FITS_SELECTION,
+    )
+
+
+def _pinned_moment() -> datetime | None:
+    """Links carry the time of the last mark that the order knows of, in microseconds."""
+    try:
+        return _EPOCH + timedelta(microseconds=int(request.args["as_of"]))
+    except (KeyError, ValueError, OverflowError):
+        return None
+
+
+@blueprint.get(f"{LIST}/export")
+def export(library: StoredLibrary, list_id: str) -> ResponseReturnValue:
+    return list_export(library, lists.get_list(instance(), library.id, list_id).stored)
+
+
+@blueprint.post(f"{OWNED}/lists")
+def follow_interest(library: StoredLibrary) -> ResponseReturnValue:
+    """One click from an interest to its feed. A second click finds the same list."""
+    interest = request.form.get("interest", "")
+    existing = (one for one in lists.lists_of(instance(), library.id) if one.interest == interest)
+    made = next(existing, None) or lists.create_list(instance(), library, {"interest": interest})
+    flash("This interest has a list and a feed of its own. Its address is in the feed panel.")
+    return see(".library", list_id=made.stored.id)
+
+
+@blueprint.post(f"{LIST}/editions")
+def send_more(library: StoredLibrary, list_id: str) -> ResponseReturnValue:
+    sent = editions.send_more(instance(), lists.get_list(instance(), library.id, list_id).stored)
+    flash(
+        f"Sent {len(sent)} more. Your reader shows them when it next looks at the feed."
+        if sent
+        else "There is nothing more to send; the feed panel says why."
+    )
+    return see(".library", list_id=list_id)
+
+
+@blueprint.post(f"{LIST}/feed-token")
+def replace_feed_token(library: StoredLibrary, list_id: str) -> ResponseReturnValue:
+    lists.replace_feed_token(instance(), library.id, list_id)
+    flash("The feed has a new address, and the old one is dead. Subscribe again in your reader.")
+    return see(".library", list_id=list_id)

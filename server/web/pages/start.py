@@ -1,0 +1,55 @@
+"""The start page, and the ways into a library."""
+
+from flask import abort, flash, render_template, request
+from flask.typing import ResponseReturnValue
+
+from recommender.errors import BibscoutError
+from server.services import libraries
+from server.services.sources import catalog_status
+from server.services.tokens import library_of
+from server.web import access
+from server.web.context import instance
+from server.web.errors import status_of
+from server.web.pages.common import blueprint, see
+from server.web.transfers import upload
+
+
+@blueprint.get("/")
+def home(problem: str = "") -> str:
+    return render_template(
+        "home.html",
+        libraries=access.owned_libraries(),
+        catalog=catalog_status(instance()),
+        settings=instance().settings,
+        problem=problem,
+    )
+
+
+@blueprint.post("/libraries")
+def create() -> ResponseReturnValue:
+    try:
+        return _welcome(libraries.from_sample() if "sample" in request.form else upload())
+    except BibscoutError as error:
+        return home(str(error)), status_of(error)  # with what was typed or pasted still in it
+
+
+def _welcome(entries: libraries.Upload) -> ResponseReturnValue:
+    library, token = libraries.add_library(instance(), entries, request.form.get("zone", ""))
+    access.remember(library, token)
+    flash(library.id, "welcome")
+    return see(".library", library_id=library.id)
+
+
+@blueprint.get("/open/<token>")
+def open_(token: str) -> ResponseReturnValue:
+    """Trades the owner link for a cookie, which keeps the token out of the address bar."""
+    library = library_of(instance(), token)
+    if library is None:
+        abort(
+            404,
+            "This link opens no library: it is incomplete, or the library has been deleted. "
+            "“bibscout open” prints the links on the machine where bibscout runs.",
+        )
+    access.remember(library, token)
+    endpoint = ".selection" if request.args.get("show") == "selection" else ".library"
+    return see(endpoint, library_id=library.id)

@@ -1,0 +1,74 @@
+"""Every route, with every wrong key."""
+
+import re
+
+import pytest
+
+from server.web.app import create_app
+from tests.server.owner import Owner
+from tests.support import OTHER_LIBRARY, WIDE_LIBRARY
+
+
+@pytest.fixture
+def victim(client):
+    owner = Owner(client, WIDE_LIBRARY + b"@misc{a, title = {SECRET Entry on Graph Networks}}")
+    owner.paper = owner.mark(owner.papers()[0], note="SECRET note")
+    owner.list = owner.new_list(name="SECRET list", require=["graph"])
+    owner.upload(b"@misc{b, title = {SECRET selection}}", "/selection")
+    return owner
+
+
+def requests_to(app, **values):
+    for rule in app.url_map.iter_rules():
+        for method in sorted(rule.methods - {"OPTIONS", "HEAD"}):
+            known = {name: values.get(name, "x") for name in rule.arguments}
+            yield method, rule.build(known)[1], rule
+
+
+def test_no_route_gives_or_changes_anything_private_without_the_librarys_own_token(
+    victim, instance
+):
+    app = create_app(instance)
+    app.config["WTF_CSRF_ENABLED"] = False
+    stranger = Owner(app.test_client(), OTHER_LIBRARY)
+    feed_token = victim.links["rss"].split("/")[-2]
+    secrets = re.compile(f"SECRET|{victim.token}|{feed_token}|{victim.list['links']['rss']}")
+    before = victim.get("/lists"), victim.get("/reading-list"), victim.get("")
+    ids = {"list_id": victim.list["id"], "paper_id": victim.paper["id"], "format_": "rss"}
+
+    walked = 0
+    for client, token in [
+        (stranger.client, stranger.token), (app.test_client(), feed_token), (app.test_client(), "")
+    ]:  # fmt: skip
+        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        for method, path, rule in requests_to(app, library_id=victim.id, token=token or "x", **ids):
+            reply = client.open(path, method=method, headers=headers, json={})
+            assert not secrets.search(reply.get_data().decode(errors="replace")), (method, path)
+            if "library_id" in rule.arguments:
+                assert reply.status_code in {401, 404}, (method, path)
+                walked += 1
+    assert walked > 3 * 40
+
+    # Nor does another library's list open through one's own library.
+    for method, path, rule in requests_to(app, library_id=stranger.id, **ids):
+        if "list_id" in rule.arguments:
+            headers = {"Authorization": f"Bearer {stranger.token}"}
+            reply = stranger.client.open(path, method=method, headers=headers, json={})
+            assert reply.status_code == 404, (method, path)
+    assert (victim.get("/lists"), victim.get("/reading-list"), victim.get("")) == before
+
+
+def test_every_form_needs_its_csrf_token(victim):
+    ids = {"library_id": victim.id, "list_id": victim.list["id"], "paper_id": victim.paper["id"]}
+    forms = [
+        (method, path)
+        for method, path, _ in requests_to(victim.client.application, format_="rss", **ids)
+        if method != "GET" and not path.startswith("/api/")
+    ]
+    assert len(forms) >= 10
+    for method, path in forms:
+        assert "form has expired" in victim.client.open(path, method=method).text, path
+
+
+def test_the_api_takes_no_cookie(victim):
+    assert victim.client.delete(victim.links["library"]).status_code == 401

@@ -1,0 +1,71 @@
+"""A real service with ICML 2026, and a browser's requests to it."""
+
+import re
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from os import environ
+from pathlib import Path
+
+import httpx
+
+from recommender import Paper
+from recommender.export.entries import Picked
+from recommender.export.formats import export
+
+ICML = "icml-site/static/virtual/data/icml-2026-orals-posters.json"
+
+
+@contextmanager
+def served(*command: str | Path, **variables: str) -> Iterator[tuple[int, str]]:
+    """Run a server that prints its address. Gives its process id and that address."""
+    with subprocess.Popen(
+        [sys.executable, *command], env=environ | variables, stdout=subprocess.PIPE, text=True
+    ) as process:
+        try:
+            yield process.pid, process.stdout.readline().strip() if process.stdout else ""
+        finally:
+            process.kill()
+
+
+@contextmanager
+def service(data: Path, data_dir: Path) -> Iterator[tuple[int, str]]:
+    command = ("-m", "server", "serve", "--port", "0", "--catalog", data / ICML)
+    with served(*command, BIBSCOUT_DATA_DIR=str(data_dir), BIBSCOUT_OFFLINE="1") as running:
+        yield running
+
+
+def as_bibliography(papers: list[Paper]) -> bytes:
+    return export(list(map(Picked, papers)), "biblatex")
+
+
+class Browser:
+    """Raises on any reply that is an error."""
+
+    def __init__(self, address: str) -> None:
+        self._client = httpx.Client(base_url=address, follow_redirects=True, timeout=120)
+        self._csrf = re.findall(r'csrf_token" value="([^"]+)', self.open("/"))[0]
+        self.list_url = ""
+
+    def open(self, url: str) -> str:
+        return self._client.get(url).raise_for_status().text
+
+    def upload(self, bibliography: bytes) -> str:
+        """Gives the first page."""
+        reply = self._client.post(
+            "/libraries", data={"csrf_token": self._csrf}, files={"file": ("a.bib", bibliography)}
+        )
+        self.list_url = str(reply.raise_for_status().url)
+        return reply.text
+
+    def mark(self, paper_id: str, state: str) -> None:
+        self._client.post(
+            f"{self.list_url}/papers/{paper_id}/mark",
+            data={"csrf_token": self._csrf, "state": state},
+            headers={"Accept": "application/json"},
+        ).raise_for_status()
+
+
+def paper_ids(page: str) -> list[str]:
+    return re.findall(r'id="paper-(\w+)"', page)

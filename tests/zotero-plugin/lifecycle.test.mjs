@@ -43,7 +43,8 @@ test("the server's refusal of a large library is shown in its words", async (t) 
 
 test("an answer that is not bibscout's is said to be so", async (t) => {
   const { zotero } = await inUse(t);
-  for (const [status, words] of [[200, /not bibscout’s/], [502, /status 502/], [413, /too large/]]) {
+  const answers = [[200, /not bibscout’s/], [502, /status 502/], [413, /too large/]];
+  for (const [status, words] of answers) {
     zotero.network.intercept = () => new Response("<html>A proxy</html>", { status });
     await zotero.choose("Import Top");
     assert.match(zotero.alerts.pop(), words);

@@ -46,8 +46,8 @@ test("a paper is known again by its DOI, address, arXiv id or title", async (t) 
     { title: "Deep Tea", author: [{ family: "Tarn", given: "Ann" }] },
     { title: "Deep Tea", author: [{ family: "Wick", given: "Bo" }] },
     { title: "Another", URL: "https://example.org/forum?id=B" },
-  ];
-  zotero.network.intercept = () => Response.json(entries.map((one) => ({ type: "article", ...one })));
+  ].map((one) => ({ type: "article", ...one }));
+  zotero.network.intercept = () => Response.json(entries);
   await zotero.choose("Import Top");
   const items = zotero.itemsIn(RECOMMENDATIONS);
   assert.deepEqual(titles(items), [...titles(mine), "Deep Tea", "Another"]);

@@ -71,7 +71,8 @@ test("odd items are sent or counted, and stop nothing", async (t) => {
 
 test("a paper's groups are its collections and those above them", async (t) => {
   const { zotero, library } = await connected(t);
-  const [thesis, talks] = [await zotero.addCollection("Thesis"), await zotero.addCollection("Talks")];
+  const thesis = await zotero.addCollection("Thesis");
+  const talks = await zotero.addCollection("Talks");
   const trashed = await zotero.addCollection("Old");
   const places = [
     await zotero.addCollection("To read", thesis),
@@ -172,17 +173,17 @@ test("a burst of changes is sent once, and a change to nothing that is sent is n
 
 test("a change made during a send waits for it, and is not lost", async (t) => {
   const { zotero, library } = await inUse(t);
-  let second;
+  let second, uploadsMeanwhile;
   zotero.network.intercept = async () => {
     zotero.network.intercept = undefined;
     await zotero.addItem({ title: "Tea Leaves" });
     second = zotero.clock.pass(30);
     await new Promise(setImmediate);
-    second = { ended: second, uploadsMeanwhile: uploads(zotero).length };
+    uploadsMeanwhile = uploads(zotero).length;
   };
   await zotero.choose("Send This Library");
-  await second.ended;
-  assert.deepEqual([second.uploadsMeanwhile, await library.size()], [2, 4]);
+  await second;
+  assert.deepEqual([uploadsMeanwhile, await library.size()], [2, 4]);
 });
 
 test("changes wait while automatic sending is off, or the plugin is", async (t) => {
@@ -217,7 +218,8 @@ test("a server that is off is tried ever more rarely, in silence", async (t) => 
   await zotero.clock.pass(60 * 14);
   assert.equal(await library.size(), 5);
   assert.match(zotero.status, /^Sent 5 papers/);
-  assert.deepEqual([zotero.notices.length, zotero.alerts, zotero.clock.timers.size], [notices, [], 0]);
+  assert.deepEqual([zotero.notices.length, zotero.alerts], [notices, []]);
+  assert.equal(zotero.clock.timers.size, 0);
 });
 
 test("a retry waits as long as the server asks", async (t) => {

@@ -19,6 +19,9 @@ const TYPES = {
   attachment: { fields: ["title", "url"] },
   note: { fields: [] },
 };
+const ALL_FIELDS = Object.values(TYPES)
+  .flatMap(({ fields, renamed = {} }) => [...fields, ...Object.entries(renamed).flat()])
+  .concat("citationKey");
 const FROM_CSL = {
   title: "title",
   abstract: "abstractNote",
@@ -118,6 +121,7 @@ export function fakeData(version, notify) {
 
     /** The type's own name for a field, if it has the field. */
     fieldName(name) {
+      assert.ok(ALL_FIELDS.includes(name), `Invalid field '${name}'`);
       const { fields, renamed = {} } = TYPES[this.itemType];
       const own = renamed[name] ?? name;
       return [...fields, ...citationKey, ...Object.values(renamed)].includes(own) && own;

@@ -145,7 +145,7 @@ function readReply(request, origin) {
     reply?.error?.message ??
     (status === 413
       ? `The library is too large for ${origin}. Send only one collection.`
-      : `The answer from ${origin} (status ${status}) is not bibscout’s. Check that it runs there.`);
+      : `The answer from ${origin} (status ${status}) is not bibscout’s. Is it running there?`);
   // A proxy or a network's login page answers for bibscout only for a while.
   if (status === 429 || status >= 500 || (!reply?.error && status !== 413)) {
     throw new Outage(message, 1000 * Number(request.getResponseHeader("Retry-After")) || 0);

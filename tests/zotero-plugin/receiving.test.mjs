@@ -135,3 +135,62 @@ test("the library's page opens in the browser", async (t) => {
   await zotero.choose("Open in Browser");
   assert.deepEqual(zotero.launched, [(await library.ask()).links.page]);
 });
+
+test("a collection's feed is one list in bibscout, however often it is asked for", async (t) => {
+  const { zotero, library, papers } = await inUse(t);
+  const collection = await zotero.addCollection("Graphs");
+  papers[2].addToCollection(collection.id);
+  zotero.selected.rows = [collection];
+  await zotero.choose("Subscribe to a Feed for");
+  await zotero.choose("Subscribe to a Feed for");
+
+  const [_main, ...lists] = (await library.ask("/lists")).items;
+  assert.deepEqual(
+    lists.map((list) => [`bibscout: ${list.interest}`, list.links.rss]),
+    zotero.feeds.map((feed) => [feed.name, feed.url]),
+  );
+  assert.match(zotero.feeds[0].text, /<item>/);
+  assert.deepEqual([zotero.alerts, lists[0].interest], [[], "Graphs"]);
+});
+
+test("the reading list arrives with its notes, reuses imports, and is sent back", async (t) => {
+  const { zotero, library } = await inUse(t);
+  await zotero.choose("Import Reading List");
+  assert.match(zotero.notices.at(-1), /reading list is empty/);
+  assert.deepEqual(zotero.data.collections, []);
+
+  await zotero.set("top", 1);
+  await zotero.choose("Import Top");
+  const [saved, read, dismissed] = (await library.ask("/recommendations")).items;
+  await library.ask(`/papers/${saved.id}/mark`, "PATCH", { state: "saved" });
+  await library.ask(`/papers/${read.id}/mark`, "PATCH", { state: "read", note: "If a<b" });
+  await library.ask(`/papers/${dismissed.id}/mark`, "PATCH", { state: "dismissed" });
+  await zotero.choose("Import Reading List");
+  await zotero.clock.pass(30);
+  await zotero.choose("Import Reading List");
+
+  const items = zotero.itemsIn("bibscout reading list");
+  assert.deepEqual(titles(items), [saved.title, read.title]);
+  assert.equal(items[0], zotero.itemsIn(RECOMMENDATIONS)[0]);
+  assert.equal(zotero.data.items.at(-1).note, "<p>If a&lt;b</p>");
+  assert.equal(await library.size(), 5);
+});
+
+test("papers like those selected at the click open in the browser", async (t) => {
+  const { zotero, library, papers } = await inUse(t);
+  const alone = await zotero.addItem({ title: "PRIVATE.pdf" }, { type: "attachment" });
+  zotero.selected.items = [alone, await zotero.addCollection("In the trash")];
+  await zotero.choose("Open Papers Like These");
+  assert.match(zotero.alerts.pop(), /Select one or more papers/);
+
+  const note = await zotero.addItem({}, { type: "note", parentID: papers[2].id });
+  zotero.selected.items = [note, papers[2], alone];
+  const opened = zotero.choose("Open Papers Like These");
+  zotero.selected.items = [papers[0]];
+  await opened;
+  assert.deepEqual(lastSent(zotero).map((entry) => entry.title), [TITLES[2]]);
+  assert.ok((await library.ask("/selection/similar")).items.length);
+  const { headers } = await fetch(zotero.launched[0], { redirect: "manual" });
+  assert.match(headers.get("Location"), /selection/);
+  assert.equal(await library.size(), 3);
+});

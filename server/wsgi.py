@@ -9,31 +9,23 @@ from flask import Flask
 from recommender.errors import BibscoutError
 from server.jobs import Scope, start_scheduler
 from server.services.instance import Instance
-from server.services.snapshots import Snapshot, Snapshots
 from server.settings import load_settings
 from server.web.app import create_app
 
 _FAILED_TO_LOAD = 4  # on any other status, gunicorn starts the process again and again
 
 
-class _FollowedSnapshots(Snapshots):
-    def at_hand(self) -> Snapshot:
-        """A thread loads each new catalogue, so that no request has to."""
-        return self._loaded or self.latest()
-
-
 def _load() -> Flask:
     logging.basicConfig(format="%(message)s")
     logging.getLogger("server").setLevel(logging.INFO)
     instance = Instance(load_settings())
-    instance.snapshots = _FollowedSnapshots(instance.database, instance.settings)
     instance.snapshots.latest()
     app, first_request = create_app(instance), threading.Lock()
     # With --preload the process is forked after this, which no connection or thread survives.
     instance.database.close()
 
     @app.before_request
-    def follow_the_catalog() -> None:
+    def start_own_jobs() -> None:
         if first_request.acquire(blocking=False):
             start_scheduler(instance, [Scope.PROCESS])
 

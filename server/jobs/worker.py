@@ -1,0 +1,135 @@
+"""Shares the jobs among workers: each one's clock puts them on Procrastinate's queue."""
+
+import asyncio
+import contextlib
+import logging
+from collections.abc import Callable
+from datetime import UTC
+
+import psycopg
+from apscheduler.schedulers.asyncio import AsyncIOScheduler
+from procrastinate import App, PsycopgConnector
+from procrastinate.exceptions import AlreadyEnqueued, ConnectorException
+from procrastinate.jobs import JobDeferrer, Status
+from procrastinate.manager import JobManager
+
+from recommender.errors import BibscoutError
+from server.errors import StorageError
+from server.jobs import JOBS, Job, Scope, repeat, start_scheduler
+from server.services.editions import due_list_ids, publish_due_editions, publish_list
+from server.services.instance import Instance
+from server.store.postgresql import PostgresDatabase
+from server.store.queue import prepare_queue
+
+_log = logging.getLogger(__name__)
+
+_SHARED = [job for job in JOBS if job.scope is Scope.SHARED]
+_HEARTBEAT_SECONDS = 2
+# To take a busy worker for dead only costs time, as every job is safe to run twice.
+_DEAD_AFTER_SECONDS = 10
+_RETRY_SECONDS = 2
+_AHEAD_OF_EDITIONS = 1
+
+
+def work(instance: Instance) -> None:
+    """Until the process is ended."""
+    assert isinstance(instance.database, PostgresDatabase)
+    parameters = prepare_queue(instance.database)
+    for name in ("procrastinate", "psycopg"):  # they log a trace for each second of an outage
+        logging.getLogger(name).setLevel(logging.CRITICAL)
+    # By default its tries to reconnect come minutes apart after a long outage.
+    connector = PsycopgConnector(
+        kwargs=parameters, min_size=1, max_size=3, timeout=5, reconnect_timeout=10
+    )
+    start_scheduler(instance, [Scope.PROCESS])
+    try:
+        asyncio.run(_Worker(instance, connector).run())
+    except psycopg.OperationalError:
+        raise StorageError(
+            "The queue in PostgreSQL cannot be opened; check that the server has connections to "
+            "spare, and that BIBSCOUT_DATABASE_URL names the server itself and not a pooler."
+        ) from None
+
+
+class _Worker:
+    def __init__(self, instance: Instance, connector: PsycopgConnector) -> None:
+        self._instance = instance
+        self._app = App(connector=connector)
+        self._queue = self._app.job_manager = _InsistentManager(connector)
+        self._add_task(publish_list)
+        for job in _SHARED:
+            self._add_task(job.run)
+
+    async def run(self) -> None:
+        clock = AsyncIOScheduler(timezone=UTC)
+        for job in _SHARED:
+            repeat(clock, job.seconds, self._defer, job)
+        repeat(clock, _HEARTBEAT_SECONDS, self._drop_jobs_of_the_dead)
+        async with self._app.open_async():
+            clock.start()
+            _log.info("The worker is running (Ctrl+C stops it).")
+            while True:
+                with contextlib.suppress(ConnectorException):
+                    await self._app.run_worker_async(
+                        concurrency=len(_SHARED),  # so that no slow job holds up the editions
+                        delete_jobs="always",
+                        install_signal_handlers=False,
+                        update_heartbeat_interval=_HEARTBEAT_SECONDS,
+                        stalled_worker_timeout=_DEAD_AFTER_SECONDS,
+                    )
+                _log.warning("The queue in PostgreSQL cannot be reached; trying again.")
+                await asyncio.sleep(_RETRY_SECONDS)
+
+    def _add_task(self, action: Callable[..., object]) -> None:
+        @self._app.task(name=action.__name__)
+        def run(**arguments: str) -> None:
+            """It is not retried: what is still due is deferred again."""
+            try:
+                if action(self._instance, **arguments) and action is publish_list:
+                    _log.info("Published an edition of list %s.", arguments["list_id"])
+            except BibscoutError as error:
+                _log.warning("%s", error)
+            except Exception:
+                _log.exception("The job %s failed.", action.__name__)
+
+    async def _defer(self, job: Job) -> None:
+        """Nothing is queued twice, so the queue is never longer than the jobs and the lists."""
+        try:
+            queued = {one.lock for one in await self._queue.list_jobs_async()}
+            if job.run is publish_due_editions:
+                for list_id in await asyncio.to_thread(due_list_ids, self._instance):
+                    if list_id not in queued:
+                        await self._task(publish_list, list_id, 0).defer_async(list_id=list_id)
+            elif job.run.__name__ not in queued:
+                await self._task(job.run, job.run.__name__, _AHEAD_OF_EDITIONS).defer_async()
+        except BibscoutError as error:
+            _log.warning("%s", error)
+        except (AlreadyEnqueued, ConnectorException):
+            pass  # another worker's clock is at it, or there is an outage, which `run` reports
+
+    def _task(self, action: Callable[..., object], lock: str, priority: int) -> JobDeferrer:
+        return self._app.configure_task(
+            action.__name__, lock=lock, queueing_lock=lock, priority=priority
+        )
+
+    async def _drop_jobs_of_the_dead(self) -> None:
+        with contextlib.suppress(ConnectorException):
+            stalled = await self._queue.get_stalled_jobs(
+                seconds_since_heartbeat=_DEAD_AFTER_SECONDS
+            )
+            for job in stalled:
+                _log.warning("A worker stopped during %s, which will run again.", job.task_name)
+                await self._queue.finish_job(job, Status.ABORTED, delete_job=True)
+
+
+class _InsistentManager(JobManager):
+    """A job that ended during an outage would stay “doing”, and hold its lock for good."""
+
+    async def finish_job_by_id_async(self, job_id: int, status: Status, delete_job: bool) -> None:
+        while True:
+            try:
+                return await super().finish_job_by_id_async(job_id, status, delete_job)
+            except ConnectorException as error:
+                if isinstance(error.__cause__, psycopg.ProgrammingError):
+                    return None  # another worker has dropped it
+                await asyncio.sleep(_RETRY_SECONDS)

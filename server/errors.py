@@ -18,3 +18,7 @@ class UnstorableError(BibscoutError):
         super().__init__(
             "A number or a text is too large, or is not valid Unicode; correct it and try again."
         )
+
+
+class QuotaError(BibscoutError):
+    """There are as many of something as there may be."""

@@ -1,7 +1,9 @@
 """BIBSCOUT_* variables. docs/reference.md describes each."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Any
+from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
 from pydantic import AfterValidator, Field, PlainValidator, SecretStr, ValidationError
@@ -10,7 +12,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from feeds.schedule import Schedule
 from recommender.errors import BibscoutError
 from recommender.identifiers import web_address
-from recommender.reading.findings import MAX_FILE_BYTES
+from recommender.reading.findings import MAX_ENTRIES, MAX_FILE_BYTES
 
 LARGEST_EDITION = 100
 
@@ -22,6 +24,20 @@ def _base_url(text: str) -> str:
     if not web_address(text):
         raise ValueError("it must start with http:// or https://")
     return text.rstrip("/")
+
+
+def _public_url(text: str) -> str:
+    parts = urlsplit(_base_url(text))
+    if parts.query or parts.fragment or parts.username or not text.isascii() or parts.port == 0:
+        raise ValueError("write it like https://papers.example.org or https://example.org/papers")
+    return parts._replace(netloc=parts.netloc.lower()).geturl()
+
+
+def _host_names(text: str | tuple[str, ...]) -> tuple[str, ...]:
+    names = tuple(text.lower().replace(",", " ").split()) if isinstance(text, str) else text
+    if not all(re.fullmatch(r"[a-z0-9_.-]+", name) for name in names):
+        raise ValueError("give host names alone, with commas between them")
+    return names
 
 
 BaseUrl = Annotated[str, AfterValidator(_base_url)]
@@ -39,6 +55,14 @@ class Settings(BaseSettings):
     host: str = "127.0.0.1"
     port: int = Field(default=8417, ge=0, le=65535)
     max_upload_mib: int = Field(default=_MAX_FILE_MIB, ge=1, le=_MAX_FILE_MIB)
+    max_entries: int = Field(default=MAX_ENTRIES, ge=1)
+    max_libraries: int = Field(default=10_000, ge=0)
+    requests_per_minute: int = Field(default=1200, ge=1)
+    uploads_per_hour: int = Field(default=60, ge=1)
+    invite_code: SecretStr | None = Field(default=None, min_length=6)
+    public_url: Annotated[str, AfterValidator(_public_url)] | None = None
+    trusted_hosts: Annotated[tuple[str, ...], NoDecode, PlainValidator(_host_names)] = ()
+    proxies: int = Field(default=0, ge=0, le=10)
     edition_size: int = Field(default=5, ge=1, le=LARGEST_EDITION)
     schedule: Annotated[Schedule, NoDecode, PlainValidator(lambda value: Schedule.parse(value))] = (
         Field(default=Schedule.parse("daily 07:00"), validate_default=False)

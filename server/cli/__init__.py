@@ -12,6 +12,7 @@ from server.cli.autostart import autostart
 from server.cli.backup import backup
 from server.cli.inspect import inspect
 from server.cli.interests import interests
+from server.cli.libraries import libraries
 from server.cli.open import open_
 from server.cli.rank import rank
 from server.cli.refresh import refresh
@@ -36,17 +37,8 @@ class _Commands(click.Group):
     "bibscout",
     cls=_Commands,
     commands=[
-        serve,
-        rank,
-        interests,
-        inspect,
-        refresh,
-        open_,
-        sources,
-        autostart,
-        worker,
-        backup,
-        restore,
+        *(serve, rank, interests, inspect, open_, autostart),
+        *(sources, libraries, refresh, worker, backup, restore),
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )

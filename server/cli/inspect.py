@@ -2,9 +2,9 @@
 
 import click
 
-from server.cli.libraries import read_libraries
 from server.cli.options import libraries_argument, table_or_json_option
 from server.cli.output import as_json, as_table, emit, summary
+from server.cli.reading import read_libraries
 
 
 @click.command()

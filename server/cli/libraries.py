@@ -1,61 +1,59 @@
-"""The LIBRARY arguments: files, or the Zotero desktop application."""
+"""bibscout libraries"""
 
-from collections.abc import Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING
+import click
 
-from recommender.errors import BibscoutError
+from server.cli.links import owner_link, service_address
+from server.cli.options import open_instance
+from server.cli.output import as_table, emit
 
-if TYPE_CHECKING:
-    from recommender.reading.library import Library
-    from server.services.instance import Instance
-
-_ZOTERO = "zotero:"
+_id_argument = click.argument("library_id", metavar="ID")
 
 
-def read_libraries(arguments: Sequence[str]) -> tuple["Library", str | None]:
-    """The whole library, and the group that sets the taste if a collection is named."""
-    if (collection := _zotero_collection(arguments)) is None:
-        from recommender.reading.library import read_library
-
-        return read_library(*arguments), None
-    from server.settings import load_settings
-    from server.zotero.contents import collection_named
-    from server.zotero.desktop import read_desktop_or_copy
-
-    contents = read_desktop_or_copy(load_settings())
-    group = collection_named(contents.collections, collection).group if collection else None
-    return contents.library, group
+@click.group()
+def libraries() -> None:
+    """List the service's libraries, reissue a lost owner link, or delete one."""
 
 
-def check_libraries(instance: "Instance", arguments: Sequence[str]) -> None:
-    """Raise now what `follow_libraries` would, so that a failed start stores nothing."""
-    from server.services.watching import check_files
-    from server.services.zotero_desktop import check_desktop
+@libraries.command("list")
+def list_() -> None:
+    """Show each library's id, size and last change, the latest first."""
+    from server.services.libraries import all_libraries, overview
 
-    if (collection := _zotero_collection(arguments)) is None:
-        check_files(instance, list(map(Path, arguments)))
-    else:
-        check_desktop(instance, collection)
-
-
-def follow_libraries(instance: "Instance", arguments: Sequence[str]) -> str:
-    """The id of the stored library that follows them."""
-    from server.services.watching import watch_files
-    from server.services.zotero_desktop import follow_desktop
-
-    if (collection := _zotero_collection(arguments)) is None:
-        return watch_files(instance, list(map(Path, arguments)))
-    return follow_desktop(instance, collection)
-
-
-def _zotero_collection(arguments: Sequence[str]) -> str | None:
-    """None for files, and empty for the whole Zotero library."""
-    if not any(one.startswith(_ZOTERO) for one in arguments):
-        return None
-    if len(arguments) > 1:
-        raise BibscoutError(
-            "“zotero:” cannot be joined with another LIBRARY; give it alone, "
-            "in quotes if the collection's name has spaces."
+    instance = open_instance()
+    rows = [
+        (
+            one.id,
+            f"{overview(instance, one.id).report['entries']:,}",
+            f"{one.created_at.astimezone():%Y-%m-%d %H:%M}",
+            f"{one.updated_at.astimezone():%Y-%m-%d %H:%M}",
+            one.name,
         )
-    return arguments[0].removeprefix(_ZOTERO).strip()
+        for one in all_libraries(instance)
+    ]
+    if rows:
+        emit(as_table(("Id", "Entries", "Made", "Updated", "Name"), rows, for_terminal=True))
+    else:
+        click.echo("There is no library yet; upload one on the start page.", err=True)
+
+
+@libraries.command()
+@_id_argument
+@click.option("--revoke", is_flag=True, help="Also end every earlier link, browser and plugin.")
+def reissue(library_id: str, revoke: bool) -> None:
+    """Print a new owner link."""
+    from server.services.tokens import reissue_token
+
+    instance = open_instance()
+    token = reissue_token(instance, library_id, revoke=revoke)
+    click.echo(owner_link(service_address(instance.settings), token))
+
+
+@libraries.command()
+@_id_argument
+@click.confirmation_option("--yes", prompt="Delete it with its marks, notes and feeds, for good?")
+def delete(library_id: str) -> None:
+    """Delete a library and all that belongs to it."""
+    from server.services.libraries import delete_library
+
+    delete_library(open_instance(), library_id)
+    click.echo(f"Deleted {library_id}.")

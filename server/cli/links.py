@@ -5,7 +5,11 @@ import sys
 import threading
 import webbrowser
 from pathlib import Path
+from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
+
+if TYPE_CHECKING:
+    from server.settings import Settings
 
 _ADDRESS_FILE = "addresses"
 _KEPT_ADDRESSES = 3
@@ -19,11 +23,19 @@ def address_of(host: str, port: int) -> str:
 
 def remember_address(data_dir: Path, address: str) -> None:
     """Several are kept, as a second service on the same data may stop before the first."""
-    addresses = list(dict.fromkeys([address, *past_addresses(data_dir)]))[:_KEPT_ADDRESSES]
+    addresses = list(dict.fromkeys([address, *_past_addresses(data_dir)]))[:_KEPT_ADDRESSES]
     (data_dir / _ADDRESS_FILE).write_text("\n".join(addresses), encoding="utf-8")
 
 
-def past_addresses(data_dir: Path) -> list[str]:
+def service_address(settings: "Settings") -> str:
+    """The public URL, or where the service listens, or else where it last did."""
+    if settings.public_url:
+        return settings.public_url
+    addresses = _past_addresses(settings.data_dir) or [address_of(settings.host, settings.port)]
+    return next(filter(is_listening, addresses), addresses[0])
+
+
+def _past_addresses(data_dir: Path) -> list[str]:
     """The latest first."""
     try:
         return (data_dir / _ADDRESS_FILE).read_text(encoding="utf-8").split()

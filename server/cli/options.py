@@ -1,6 +1,11 @@
-"""Arguments that several commands take."""
+"""What several commands take: arguments, and the instance."""
+
+from typing import TYPE_CHECKING
 
 import click
+
+if TYPE_CHECKING:
+    from server.services.instance import Instance
 
 LIBRARY_PATH = click.Path(readable=False)  # the reader explains what is wrong
 
@@ -23,3 +28,10 @@ semantic_option = click.option(
 recency_option = click.option(
     "--recency/--no-recency", default=None, help="Weigh recent entries more.  [default: on]"
 )
+
+
+def open_instance() -> "Instance":
+    from server.services.instance import Instance
+    from server.settings import load_settings
+
+    return Instance(load_settings())

@@ -7,9 +7,9 @@ import click
 from recommender.errors import BibscoutError
 from recommender.export.choices import DEFAULT_TOP, FORMATS, parse_top
 from recommender.hit import Hit
-from server.cli.libraries import read_libraries
 from server.cli.options import catalog_option, libraries_argument, recency_option, semantic_option
 from server.cli.output import as_json, as_table, emit, summary
+from server.cli.reading import read_libraries
 
 _BY_EXTENSION = {
     **{f".{name}": name for name in FORMATS},

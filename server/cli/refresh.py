@@ -3,19 +3,18 @@
 import click
 
 from recommender.errors import BibscoutError
+from server.cli.options import open_instance
 
 
 @click.command()
 def refresh() -> None:
     """Do what is due, once: sources, changed files, Zotero and editions. For cron."""
     from server.services.editions import publish_due_editions
-    from server.services.instance import Instance
     from server.services.sources import refresh_due_sources
     from server.services.watching import reread_changed_files
     from server.services.zotero_sync import sync_due_accounts
-    from server.settings import load_settings
 
-    instance = Instance(load_settings())
+    instance = open_instance()
     failed = refresh_due_sources(instance)
     reread_changed_files(instance)
     sync_due_accounts(instance)

@@ -7,10 +7,10 @@ import socket
 import click
 
 from recommender.errors import BibscoutError
-from server.cli.libraries import check_libraries, follow_libraries
 from server.cli.links import address_of, open_at_terminal, owner_link, remember_address
 from server.cli.options import LIBRARY_PATH, recency_option, semantic_option
 from server.cli.output import summary
+from server.cli.reading import check_libraries, follow_libraries
 
 THREADS = 8
 
@@ -45,7 +45,8 @@ def serve(libraries: tuple[str, ...], sources: tuple[str, ...], **flags: object)
 
     settings = load_settings(**flags)
     listener = _bind(settings.host, settings.port)
-    link = address = address_of(settings.host, listener.getsockname()[1])
+    address = address_of(settings.host, listener.getsockname()[1])
+    link = settings.public_url or address
     instance = Instance(settings)
     if libraries and sources:
         check_libraries(instance, libraries)
@@ -53,11 +54,16 @@ def serve(libraries: tuple[str, ...], sources: tuple[str, ...], **flags: object)
     if libraries:
         library_id = follow_libraries(instance, libraries)
         click.echo(summary(overview(instance, library_id).report), err=True)
-        link = owner_link(address, operator_token(instance, library_id))
+        link = owner_link(link, operator_token(instance, library_id))
     instance.snapshots.latest()
 
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a short queue is no fault
-    server = create_server(create_app(instance), sockets=[listener], threads=THREADS)
+    server = create_server(
+        create_app(instance),
+        sockets=[listener],
+        threads=THREADS,
+        clear_untrusted_proxy_headers=False,  # the application decides what they are worth
+    )
     remember_address(settings.data_dir, address)
     click.echo(f"bibscout is running at {address} (Ctrl+C stops it).", err=True)
     click.echo(link)

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 import click
 
 from recommender.errors import BibscoutError
+from server.cli.options import open_instance
 from server.cli.output import as_table, emit
 
 if TYPE_CHECKING:
-    from server.services.instance import Instance
     from server.store.sources import Source
 
 _sources_argument = click.argument("given", metavar="SOURCE...", nargs=-1, required=True)
@@ -34,7 +34,7 @@ def list_() -> None:
     """Show each source's papers, last success and last error."""
     from server.services.sources import stored_sources
 
-    stored = stored_sources(_instance())
+    stored = stored_sources(open_instance())
     if not stored:
         click.echo("There are no sources; add one with “bibscout sources add icml-2026”.", err=True)
         return
@@ -53,7 +53,7 @@ def add(given: tuple[str, ...], accept_shorter: bool) -> None:
     from server.services.sources import load_source, stored_sources
 
     names = dict.fromkeys(map(canonical_source, given))
-    instance = _instance()
+    instance = open_instance()
     failed = []
     for name in names:
         fetched = load_source(instance, name, accept_shorter=accept_shorter)
@@ -76,7 +76,7 @@ def remove(given: tuple[str, ...]) -> None:
     """Stop recommending the papers of sources. Marks and editions stay."""
     from server.services.sources import remove_sources, stored_sources
 
-    instance = _instance()
+    instance = open_instance()
     stored = [source.name for source in stored_sources(instance)]
     names = dict.fromkeys(_stored_name(text, stored) for text in given)
     remove_sources(instance, names)
@@ -88,13 +88,6 @@ def remove(given: tuple[str, ...]) -> None:
             "“bibscout serve” would start with the default.",
             err=True,
         )
-
-
-def _instance() -> "Instance":
-    from server.services.instance import Instance
-    from server.settings import load_settings
-
-    return Instance(load_settings())
 
 
 def _stored_name(text: str, stored: list[str]) -> str:

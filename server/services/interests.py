@@ -12,8 +12,8 @@ from recommender.ranking.interests import Interest, choose_interest
 from recommender.ranking.kept import KeptInterest, keep
 from recommender.text.cleaning import tidy
 from server.services.instance import Instance, now
-from server.services.libraries import require_library
 from server.services.recommendations import recommendations
+from server.services.tokens import require_library
 from server.store import interests
 from server.store.libraries import StoredLibrary
 

@@ -5,22 +5,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from recommender.errors import BibscoutError
+from recommender.errors import BibscoutError, TooLargeError
 from recommender.identity import words
 from recommender.paper import Paper
 from recommender.reading.library import File, Library, parse_library
 from recommender.text.cleaning import tidy
 from seeds.sample import sample_library
-from server.errors import NotFoundError
+from server.errors import QuotaError
 from server.services.editions import publish_first_edition
 from server.services.instance import Instance, now
 from server.services.pace import zone_names
-from server.services.tokens import issue_token
-from server.store import libraries, lists, watches
+from server.services.tokens import issue_token, require_library
+from server.store import libraries, lists, watches, zotero
 from server.store.database import Transaction
 from server.store.libraries import StoredLibrary
 from server.store.lists import ListOptions, PaperList
-from server.store.watches import Watch
 
 _MOST_TOPICS = 20
 _LONGEST_TOPIC = 80
@@ -38,7 +37,9 @@ class Upload:
 @dataclass(frozen=True)
 class Overview:
     report: dict[str, Any]
-    watch: Watch | None
+    is_watched: bool
+    is_synced: bool
+    problems: list[str]  # with the watched file, or with Zotero
 
 
 def library_name(files: Sequence[File]) -> str:
@@ -90,6 +91,12 @@ def create_with_list(
     is_typed: bool = False,
     zone: str = "",
 ) -> tuple[StoredLibrary, PaperList]:
+    check_size(instance, content)
+    if libraries.count_libraries(db) >= instance.settings.max_libraries:
+        raise QuotaError(
+            "This instance has as many libraries as it may; update the one that you have, or ask "
+            "its operator to raise BIBSCOUT_MAX_LIBRARIES."
+        )
     library = libraries.create_library(db, name, content, now(), is_typed=is_typed)
     options = ListOptions(zone=zone if zone in zone_names() else "")
     schedule = instance.settings.schedule.text
@@ -98,6 +105,7 @@ def create_with_list(
 
 def replace_library(instance: Instance, library_id: str, upload: Upload) -> StoredLibrary:
     """New entries for a library. Its links, lists, marks and what was sent stay."""
+    check_size(instance, upload.content)
     with instance.database.write() as db:
         libraries.replace_library(
             db, library_id, upload.name, upload.content, now(), is_typed=upload.is_typed
@@ -105,15 +113,17 @@ def replace_library(instance: Instance, library_id: str, upload: Upload) -> Stor
         return require_library(db, library_id)
 
 
-def require_library(db: Transaction, library_id: str) -> StoredLibrary:
-    library = libraries.get_library(db, library_id)
-    if library is None:
-        raise NotFoundError("This library has been deleted; upload the file again for a new one.")
-    return library
+def check_size(instance: Instance, content: Library) -> None:
+    if len(content.papers) > instance.settings.max_entries:
+        raise TooLargeError(
+            f"The library has {len(content.papers):,} entries, and this instance takes "
+            f"{instance.settings.max_entries:,}; send one collection instead."
+        )
 
 
 def delete_library(instance: Instance, library_id: str) -> None:
     with instance.database.write() as db:
+        require_library(db, library_id)
         libraries.delete_library(db, library_id)
     instance.rankings.forget()
     instance.embeddings.forget(library_id)
@@ -128,4 +138,11 @@ def all_libraries(instance: Instance) -> list[StoredLibrary]:
 def overview(instance: Instance, library_id: str) -> Overview:
     with instance.database.read() as db:
         require_library(db, library_id)
-        return Overview(libraries.get_report(db, library_id), watches.get_watch(db, library_id))
+        report, watch = libraries.get_report(db, library_id), watches.get_watch(db, library_id)
+        account = zotero.find_account(db, library_id=library_id)
+    problems = [
+        watch and watch.problem,
+        account and account.problem,
+        account and account.write_problem,
+    ]
+    return Overview(report, bool(watch), bool(account), [one for one in problems if one])

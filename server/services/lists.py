@@ -5,16 +5,16 @@ from datetime import timedelta
 from typing import Any
 
 from feeds.schedule import Schedule
-from recommender.errors import BibscoutError, TooLargeError
+from recommender.errors import BibscoutError
 from recommender.ranking.finding import Filters
 from recommender.text.cleaning import tidy
-from server.errors import NotFoundError
+from server.errors import NotFoundError, QuotaError
 from server.services.editions import publish_first_edition
 from server.services.instance import Instance, now
 from server.services.interests import LONGEST_NAME, change_interest, clean_name
-from server.services.libraries import require_library
 from server.services.pace import Pace, zone_names
 from server.services.sources import source_names
+from server.services.tokens import require_library
 from server.settings import LARGEST_EDITION
 from server.store import interests, lists
 from server.store.database import Transaction
@@ -86,7 +86,7 @@ def create_list(instance: Instance, library: StoredLibrary, choices: Choices) ->
     with instance.database.write() as db:
         require_library(db, library.id)
         if len(lists.lists_of(db, library.id)) >= MOST_LISTS:
-            raise TooLargeError(f"A library can have {MOST_LISTS} lists; delete one first.")
+            raise QuotaError(f"A library can have {MOST_LISTS} lists; delete one first.")
         if "name" not in choices and options.interest_id:
             kept = {one.id: one.name for one in interests.kept_of(db, library.id)}
             options = replace(options, name=kept[options.interest_id][:LONGEST_NAME])

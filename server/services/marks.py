@@ -11,13 +11,12 @@ from recommender.paper import Paper
 from recommender.text.cleaning import tidy
 from server.errors import NotFoundError
 from server.services.instance import Instance, now
-from server.services.libraries import require_library
 from server.services.paging import Card
+from server.services.tokens import require_library
 from server.store import catalog, marks
 from server.store.database import Transaction
 from server.store.marks import Mark, State
 
-READING_STATES: tuple[State, ...] = ("saved", "read")
 LONGEST_NOTE = 10_000
 
 

@@ -91,7 +91,7 @@ class Rankings:
             kept,
             interest,
             "" if interest else options.interest_id,
-            _latest(counted, "saved", "read"),
+            _latest(counted, *marks.READING),
             _latest(counted, "dismissed"),
             self._embeddings.is_ready(snapshot, library),
         )

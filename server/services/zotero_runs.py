@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from server.services.editions import publish_edition
 from server.services.instance import Instance, now
-from server.services.libraries import create_with_list
+from server.services.libraries import check_size, create_with_list
 from server.store import libraries, zotero
 from server.store.database import Transaction
 from server.store.zotero import Account
@@ -63,6 +63,7 @@ class Run:
         """The entries, the collections and `changes`, all or none."""
         library_id, content, moment = self.account.library_id, contents.library, now()
         changes |= {"collections": contents.collections, "synced_at": moment, "problem": ""}
+        check_size(self.instance, content)
         if library_id is None:
             with self.storing(**changes) as db:
                 library, main_list = create_with_list(self.instance, db, name, content)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import delete, insert, select, update
+from sqlalchemy import delete, func, insert, select, update
 
 from recommender.identity import lookup_keys
 from recommender.paper import Paper
@@ -118,6 +118,10 @@ def all_libraries(db: Transaction) -> list[StoredLibrary]:
     return [StoredLibrary(*row) for row in rows]
 
 
+def count_libraries(db: Transaction) -> int:
+    return db.scalar(select(func.count()).select_from(libraries)) or 0
+
+
 def get_report(db: Transaction, library_id: str) -> dict[str, Any]:
     return db.scalar(select(libraries.c.report).filter_by(id=library_id)) or {}
 
@@ -147,6 +151,16 @@ def add_owner_token(db: Transaction, library_id: str, token_hash: str, now: date
                 token_hash=token_hash, library_id=library_id, created_at=now
             )
         )
+
+
+def revoke_owner_tokens(db: Transaction, library_id: str) -> None:
+    db.execute(delete(owner_tokens).filter_by(library_id=library_id))
+    counted = {"revocations": libraries.c.revocations + 1}
+    db.execute(update(libraries).filter_by(id=library_id).values(counted))
+
+
+def count_revocations(db: Transaction, library_id: str) -> int:
+    return db.scalar(select(libraries.c.revocations).filter_by(id=library_id)) or 0
 
 
 def library_of_token(db: Transaction, token_hash: str) -> StoredLibrary | None:

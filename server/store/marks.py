@@ -13,6 +13,7 @@ from server.store.tables.catalog import papers
 from server.store.tables.libraries import marks
 
 State = Literal["saved", "read", "dismissed"]
+READING: tuple[State, ...] = ("saved", "read")  # the reading list, which is also what is liked
 
 
 @dataclass(frozen=True)

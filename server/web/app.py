@@ -4,11 +4,23 @@ from datetime import timedelta
 from typing import Any
 
 from apiflask import APIFlask
-from flask import Response, request
+from flask import Flask, Request, Response, request
+from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
 from flask_wtf import CSRFProtect
 
 from server.services.instance import Instance
-from server.web import api, display, errors, pages, plugin, public, status, zotero
+from server.web import (
+    addresses,
+    admission,
+    api,
+    display,
+    errors,
+    pages,
+    plugin,
+    public,
+    status,
+    zotero,
+)
 from server.web.context import INSTANCE
 
 _FORM_OVERHEAD = 64 * 1024
@@ -17,12 +29,27 @@ _HEADERS = {
         "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; "
         "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
     ),
-    "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
 
 
+class _Cookie(SecureCookieSessionInterface):
+    def get_cookie_secure(self, app: Flask) -> bool:
+        return request.is_secure
+
+    def get_cookie_path(self, app: Flask) -> str:
+        return request.script_root or "/"
+
+    def open_session(self, app: Flask, request: Request) -> SecureCookieSession | None:
+        """Feeds and files are most of the requests, and have no use for the cookie."""
+        if request.path.startswith(("/feeds/", "/static/")):
+            return self.session_class()
+        return super().open_session(app, request)
+
+
 class _App(APIFlask):
+    session_interface = _Cookie()
+
     def log_exception(self, exc_info: Any) -> None:
         """Flask would log the path, which can hold a token."""
         self.logger.error("Exception on %s %s", request.method, request.url_rule, exc_info=exc_info)
@@ -49,6 +76,8 @@ def create_app(instance: Instance) -> APIFlask:
         HTTP_ERROR_SCHEMA=api.replies.ErrorReply,
     )
     display.register(app)
+    addresses.register(app, instance.settings)
+    admission.register(app, instance.settings)
     CSRFProtect(app).exempt(api.blueprint)  # it takes no cookies
     for module in (pages, api, public, status, zotero, plugin):
         app.register_blueprint(module.blueprint)
@@ -58,6 +87,9 @@ def create_app(instance: Instance) -> APIFlask:
 
 
 def _with_headers(response: Response) -> Response:
-    response.headers.update(_HEADERS)
+    response.headers.extend(_HEADERS)
+    # A page at an address with a token in it must not name itself even to this server's proxy.
+    has_token = request.path.startswith(("/open/", "/feeds/"))
+    response.headers.add("Referrer-Policy", "no-referrer" if has_token else "same-origin")
     response.headers.setdefault("Cache-Control", "private, no-cache")
     return response

@@ -12,13 +12,14 @@ from werkzeug.datastructures import Headers
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from recommender.errors import BibscoutError, TooLargeError, UnknownInterestError
-from server.errors import NotFoundError, StorageError
+from server.errors import NotFoundError, QuotaError, StorageError
 from server.web.context import instance
 
 _STATUSES: dict[type[BibscoutError], int] = {
     TooLargeError: 413,
     NotFoundError: 404,
     UnknownInterestError: 404,
+    QuotaError: 429,
     StorageError: 503,
 }
 _CODES = {400: "bad_request", 401: "unauthorized", 404: "not_found", 413: "too_large"}

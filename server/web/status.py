@@ -1,28 +1,16 @@
 """The status of the sources, where the operator can also choose them."""
 
-from urllib.parse import urlsplit
-
 from apiflask import APIBlueprint
 from flask import abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from seeds.download import is_loopback
 from seeds.names import KNOWN_NAMES, is_arxiv, is_named, known_name, offered_names, public_name
 from server.services import sources as service
 from server.services.instance import now
+from server.web.addresses import is_local_operator
 from server.web.context import instance
 
 blueprint = APIBlueprint("status", __name__, enable_openapi=False)
-
-_FORWARDING = ("forwarded", "x-forwarded-", "x-real-ip", "via")
-
-
-def _is_local_operator() -> bool:
-    """Whether the request can only have come from someone at the service's own machine."""
-    # Another name that resolves to this machine is another site, as far as a browser knows.
-    hosts = (instance().settings.host, request.remote_addr, urlsplit(request.host_url).hostname)
-    forwarded = any(name.lower().startswith(_FORWARDING) for name, _ in request.headers)
-    return all(is_loopback(host or "") for host in hosts) and not forwarded
 
 
 @blueprint.get("/sources")
@@ -34,7 +22,7 @@ def sources() -> str:
         catalog=service.catalog_status(instance()),
         sources=[(public_name(source.name), source) for source in stored],
         uses_arxiv=any(map(is_arxiv, ticked)),
-        is_operator=_is_local_operator(),
+        is_operator=is_local_operator(),
         choices=sorted({*offered_names(now().year), *ticked}),
         ticked=ticked,
     )
@@ -42,7 +30,7 @@ def sources() -> str:
 
 @blueprint.post("/sources")
 def choose_sources() -> ResponseReturnValue:
-    if not _is_local_operator():
+    if not is_local_operator():
         abort(403, "Only the operator can change the sources, with “bibscout sources”.")
     # Compared with what the page showed, so that an old tab cannot undo a later change.
     shown = _known_names(request.form.getlist("shown"))

@@ -12,10 +12,12 @@ from recommender.reading.library import File
 from recommender.text.cleaning import tidy
 from server.services import libraries
 from server.services.finding import get_paper
-from server.services.marks import READING_STATES, marked_cards
+from server.services.marks import marked_cards
 from server.services.recommendations import export_for, recommendations
+from server.services.takeout import takeout
 from server.store.libraries import StoredLibrary
 from server.store.lists import PaperList
+from server.store.marks import READING
 from server.web.context import instance
 
 
@@ -53,7 +55,7 @@ def list_export(library: StoredLibrary, paper_list: PaperList) -> Response:
 
 def reading_list_export(library: StoredLibrary) -> Response:
     """As the query's `state`, `q` and `format` ask."""
-    states = [request.args["state"]] if request.args.get("state") else READING_STATES
+    states = [request.args["state"]] if request.args.get("state") else READING
     cards = marked_cards(instance(), library.id, states, request.args.get("q", ""))
     entries = [Picked(card.paper, card.mark.note) for card in cards if card.mark]
     return _library_export(library, entries, "reading-list")
@@ -62,6 +64,14 @@ def reading_list_export(library: StoredLibrary) -> Response:
 def paper_export(paper_id: str) -> Response:
     paper = get_paper(instance(), paper_id)
     return _download(export([Picked(paper)], _format_name()), paper.citation_key)
+
+
+def takeout_download(library: StoredLibrary) -> Response:
+    return Response(
+        takeout(instance(), library.id),
+        content_type="application/zip",
+        headers={"Content-Disposition": "attachment; filename=bibscout-data.zip"},
+    )
 
 
 def _library_export(library: StoredLibrary, entries: Sequence[Entry], stem: str) -> Response:

@@ -15,6 +15,7 @@ libraries = Table(
     Column("created_at", Moment, nullable=False),
     Column("updated_at", Moment, nullable=False),
     Column("is_typed", Boolean, nullable=False, server_default="0"),  # its entries are topics
+    Column("revocations", Integer, nullable=False, server_default="0"),  # of all its tokens
     Column("selection", JSON(none_as_null=True)),  # the papers to find more like
 )
 

@@ -1,6 +1,7 @@
 """Libraries and their interests."""
 
-from flask import request, url_for
+from apiflask import FileSchema
+from flask import Response, request, url_for
 
 from server.services import interests, libraries, lists
 from server.services.sources import catalog_status
@@ -9,7 +10,7 @@ from server.web.api import replies, requests
 from server.web.api.common import Json, blueprint, owner_route
 from server.web.context import instance
 from server.web.public import feed_url
-from server.web.transfers import upload
+from server.web.transfers import takeout_download, upload
 
 
 def owner_link(**query: str) -> str:
@@ -20,7 +21,6 @@ def owner_link(**query: str) -> str:
 def _describe(library: StoredLibrary, page: str) -> Json:
     overview = libraries.overview(instance(), library.id)
     main = lists.get_list(instance(), library.id).stored
-    file_problems = [overview.watch.problem] if overview.watch and overview.watch.problem else []
 
     def link(endpoint: str) -> str:
         return url_for(endpoint, library_id=library.id, _external=True)
@@ -30,7 +30,7 @@ def _describe(library: StoredLibrary, page: str) -> Json:
         "name": library.name,
         "updated_at": library.updated_at,
         "next_edition_at": main.next_due_at,
-        "problems": file_problems + catalog_status(instance()).problems,
+        "problems": overview.problems + catalog_status(instance()).problems,
         "report": overview.report,
         "links": {
             "page": page,
@@ -50,7 +50,7 @@ def _created(entries: libraries.Upload) -> Json:
 
 
 @blueprint.post("/libraries")
-@blueprint.input(requests.Upload, location="files", arg_name="_upload")
+@blueprint.input(requests.FirstUpload, location="files", arg_name="_upload")
 @blueprint.output(replies.NewLibrary, status_code=201)
 def create_library(_upload: Json) -> Json:
     """Make a library from files, pasted text or topics"""
@@ -85,6 +85,13 @@ def delete_library(library: StoredLibrary) -> str:
     """Delete a library and all that belongs to it"""
     libraries.delete_library(instance(), library.id)
     return ""
+
+
+@owner_route("GET", "/data")
+@blueprint.output(FileSchema(), content_type="application/zip")
+def get_data(library: StoredLibrary) -> Response:
+    """All that is stored of a library"""
+    return takeout_download(library)
 
 
 @owner_route("GET", "/interests")

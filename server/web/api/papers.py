@@ -7,6 +7,7 @@ from server.services import finding, marks
 from server.services.paging import page_of
 from server.services.sources import source_names
 from server.store.libraries import StoredLibrary
+from server.store.marks import READING
 from server.web.api import replies, requests
 from server.web.api.common import (
     Json,
@@ -86,7 +87,7 @@ def change_mark(library: StoredLibrary, paper_id: str, change: Json) -> Json:
 @blueprint.output(replies.CardPage)
 def get_reading_list(library: StoredLibrary, query: Json) -> Json:
     """Marked papers, the latest first"""
-    states = [query["state"]] if "state" in query else marks.READING_STATES
+    states = [query["state"]] if "state" in query else READING
     cards = marks.marked_cards(instance(), library.id, states, query.get("q", ""))
     return page_json(page_of(len(cards), paging_of(query), lambda start, stop: cards[start:stop]))
 

@@ -47,7 +47,7 @@ class Library(Schema):
     name = String()
     updated_at = DateTime()
     next_edition_at = DateTime()
-    problems = List(String(), metadata=about("With a watched file or a source."))
+    problems = List(String(), metadata=about("With a watched file, Zotero or a source."))
     report = Nested(Report)
     links = Nested(Links)
 

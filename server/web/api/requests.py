@@ -27,6 +27,10 @@ class Upload(Files):
     topics = String(metadata=about("In place of a bibliography: topics, with commas between."))
 
 
+class FirstUpload(Upload):
+    invite = String(metadata=about("The invite code, if the instance has one."))
+
+
 class PageQuery(Schema):
     page = Integer(load_default=1, validate=Range(min=1))
     per_page = Integer(load_default=PER_PAGE, validate=Range(min=1, max=_MOST_PER_PAGE))

@@ -10,7 +10,7 @@ from server.web import access
 from server.web.context import instance
 from server.web.errors import status_of
 from server.web.pages.common import OWNED, blueprint, see
-from server.web.transfers import upload
+from server.web.transfers import takeout_download, upload
 
 
 @blueprint.get(f"{OWNED}/about")
@@ -46,6 +46,11 @@ def replace(library: StoredLibrary) -> ResponseReturnValue:
         return about(library, str(error)), status_of(error)
     flash("Your library is updated. Your marks, lists and feed addresses are the same.")
     return see(".library")
+
+
+@blueprint.get(f"{OWNED}/data")
+def download_data(library: StoredLibrary) -> ResponseReturnValue:
+    return takeout_download(library)
 
 
 @blueprint.route(f"{OWNED}/delete", methods=["GET", "POST"])

@@ -7,7 +7,7 @@ from recommender.errors import BibscoutError
 from server.services import libraries
 from server.services.sources import catalog_status
 from server.services.tokens import library_of
-from server.web import access
+from server.web import access, admission
 from server.web.context import instance
 from server.web.errors import status_of
 from server.web.pages.common import blueprint, see
@@ -21,8 +21,16 @@ def home(problem: str = "") -> str:
         libraries=access.owned_libraries(),
         catalog=catalog_status(instance()),
         settings=instance().settings,
+        is_invited=admission.is_invited(),
         problem=problem,
     )
+
+
+@blueprint.post("/invite")
+def accept_invite() -> ResponseReturnValue:
+    if not admission.accept_invite(request.form.get("invite", "")):
+        return home("That is not the invite code; ask whoever runs this service for it."), 403
+    return see(".home")
 
 
 @blueprint.post("/libraries")

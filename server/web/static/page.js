@@ -81,7 +81,7 @@ async function followCatalog() {
   const shown = document.getElementById("catalog-status");
   if (shown?.dataset.sample !== "true" || !("busy" in shown.dataset)) return;
   await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
-  const html = await (await fetch("/")).text();
+  const html = await (await fetch(document.querySelector(".brand").href)).text();
   const latest = new DOMParser().parseFromString(html, "text/html").getElementById(shown.id);
   const begun = [...document.querySelectorAll("[type=file], textarea, #topics")].some((one) => one.value);
   if (latest.dataset.sample === "false" && !begun) return location.reload();

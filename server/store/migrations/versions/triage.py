@@ -56,6 +56,9 @@ def upgrade() -> None:
     op.add_column(
         "libraries", sa.Column("is_typed", sa.Boolean(), server_default="0", nullable=False)
     )
+    op.add_column(
+        "libraries", sa.Column("revocations", sa.Integer(), server_default="0", nullable=False)
+    )
     op.add_column("libraries", sa.Column("selection", sa.JSON(), nullable=True))
     op.add_column("lists", sa.Column("options", sa.JSON(), server_default="{}", nullable=False))
     op.add_column("lists", sa.Column("changed_at", sa.DateTime(), nullable=True))

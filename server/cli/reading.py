@@ -1,0 +1,61 @@
+"""The LIBRARY arguments: files, or the Zotero desktop application."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from recommender.errors import BibscoutError
+
+if TYPE_CHECKING:
+    from recommender.reading.library import Library
+    from server.services.instance import Instance
+
+_ZOTERO = "zotero:"
+
+
+def read_libraries(arguments: Sequence[str]) -> tuple["Library", str | None]:
+    """The whole library, and the group that sets the taste if a collection is named."""
+    if (collection := _zotero_collection(arguments)) is None:
+        from recommender.reading.library import read_library
+
+        return read_library(*arguments), None
+    from server.settings import load_settings
+    from server.zotero.contents import collection_named
+    from server.zotero.desktop import read_desktop_or_copy
+
+    contents = read_desktop_or_copy(load_settings())
+    group = collection_named(contents.collections, collection).group if collection else None
+    return contents.library, group
+
+
+def check_libraries(instance: "Instance", arguments: Sequence[str]) -> None:
+    """Raise now what `follow_libraries` would, so that a failed start stores nothing."""
+    from server.services.watching import check_files
+    from server.services.zotero_desktop import check_desktop
+
+    if (collection := _zotero_collection(arguments)) is None:
+        check_files(instance, list(map(Path, arguments)))
+    else:
+        check_desktop(instance, collection)
+
+
+def follow_libraries(instance: "Instance", arguments: Sequence[str]) -> str:
+    """The id of the stored library that follows them."""
+    from server.services.watching import watch_files
+    from server.services.zotero_desktop import follow_desktop
+
+    if (collection := _zotero_collection(arguments)) is None:
+        return watch_files(instance, list(map(Path, arguments)))
+    return follow_desktop(instance, collection)
+
+
+def _zotero_collection(arguments: Sequence[str]) -> str | None:
+    """None for files, and empty for the whole Zotero library."""
+    if not any(one.startswith(_ZOTERO) for one in arguments):
+        return None
+    if len(arguments) > 1:
+        raise BibscoutError(
+            "“zotero:” cannot be joined with another LIBRARY; give it alone, "
+            "in quotes if the collection's name has spaces."
+        )
+    return arguments[0].removeprefix(_ZOTERO).strip()

@@ -1,0 +1,88 @@
+"""The names that this instance answers to, the address that it gives out, and who is asking."""
+
+import ipaddress
+from collections.abc import Iterable
+from urllib.parse import urlsplit
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+from flask import Flask, abort, request
+from werkzeug.middleware.proxy_fix import ProxyFix
+
+from seeds.download import is_loopback
+from server.settings import Settings
+from server.web.context import instance
+
+_ASKED_HOST = "bibscout.asked_host"
+_FORWARDING = ("HTTP_FORWARDED", "HTTP_X_FORWARDED_", "HTTP_X_REAL_IP", "HTTP_VIA")
+
+
+def register(app: Flask, settings: Settings) -> None:
+    wrapped: WSGIApplication = _UnderPublicUrl(app.wsgi_app, settings.public_url)
+    if count := settings.proxies:
+        # Each proxy adds to X-Forwarded-For, and only the outermost knows the scheme.
+        wrapped = ProxyFix(wrapped, x_for=count, x_proto=1)
+    app.wsgi_app = wrapped  # type: ignore[method-assign,assignment]
+    names = {"localhost", settings.host.lower(), *settings.trusted_hosts}
+    names.add(urlsplit(settings.public_url or "").hostname or "localhost")
+
+    @app.before_request
+    def refuse_other_names() -> None:
+        """A web page can point a name of its own at this machine; it cannot do so with a number."""
+        host = request.environ[_ASKED_HOST]
+        if host not in names and not _is_number(host):
+            abort(
+                400,
+                "bibscout does not answer to this name; its operator can add it to "
+                "BIBSCOUT_TRUSTED_HOSTS, or set BIBSCOUT_PUBLIC_URL.",
+            )
+
+
+def is_local_operator() -> bool:
+    """Whether the request can only have come from someone at the service's own machine."""
+    settings = instance().settings
+    is_shared = settings.public_url or settings.proxies or settings.database_url
+    hosts = (settings.host, request.remote_addr or "", request.environ[_ASKED_HOST])
+    forwarded = any(name.startswith(_FORWARDING) for name in request.environ)
+    return not is_shared and not forwarded and all(map(is_loopback, hosts))
+
+
+def client_address() -> str:
+    """One subscriber has a whole /64 of IPv6."""
+    try:
+        address = ipaddress.ip_address(request.remote_addr or "")
+    except ValueError:
+        return ""
+    if isinstance(address, ipaddress.IPv6Address):
+        return str(address.ipv4_mapped or ipaddress.ip_network((int(address), 64), strict=False))
+    return str(address)
+
+
+class _UnderPublicUrl:
+    """Makes every request look as if it came to the public URL, so links and cookies follow it."""
+
+    def __init__(self, app: WSGIApplication, public_url: str | None) -> None:
+        self._app = app
+        self._public = urlsplit(public_url) if public_url else None
+
+    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        environ[_ASKED_HOST] = _name_in(environ.get("HTTP_HOST", "localhost"))
+        if public := self._public:
+            path = environ.get("SCRIPT_NAME", "") + environ.get("PATH_INFO", "")
+            if f"{path}/".startswith(f"{public.path}/"):  # a proxy may or may not strip it
+                path = path.removeprefix(public.path)
+            environ.update(HTTP_HOST=public.netloc, SCRIPT_NAME=public.path, PATH_INFO=path or "/")
+            environ["wsgi.url_scheme"] = public.scheme
+        return self._app(environ, start_response)
+
+
+def _name_in(host_header: str) -> str:
+    name, _, port = host_header.rpartition(":")
+    return (name if port.isdigit() and name else host_header).strip("[]").lower()
+
+
+def _is_number(host: str) -> bool:
+    try:
+        ipaddress.ip_address(host)
+    except ValueError:
+        return False
+    return True

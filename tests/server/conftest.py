@@ -13,15 +13,22 @@ from server.web.app import create_app
 from tests.postgres import SECRET_KEY, new_database
 from tests.support import command, invented_papers, program
 
-# These files' tests run twice, but for those that take `data_dir` to look at what is on the disk.
+# These files' tests run twice, but for those that name the data folder and so expect SQLite in it.
 # Elsewhere, a test asks for it with the marker `on_both_databases`.
-_ON_BOTH_DATABASES = {"test_editions", "test_sources", "test_watching", "test_web"}
+_ON_BOTH_DATABASES = {
+    "test_editions",
+    "test_lists",
+    "test_marks",
+    "test_sources",
+    "test_watching",
+    "test_web",
+}
 
 
 def pytest_generate_tests(metafunc):
     marked = metafunc.definition.get_closest_marker("on_both_databases")
     listed = metafunc.definition.path.stem in _ON_BOTH_DATABASES
-    if marked or (listed and "data_dir" not in inspect.signature(metafunc.function).parameters):
+    if marked or (listed and "data_dir" not in inspect.getsource(metafunc.function).lower()):
         metafunc.parametrize("database_kind", ["sqlite", "postgresql"], indirect=True)
 
 

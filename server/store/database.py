@@ -40,20 +40,11 @@ class Database(ABC):
         )
         event.listen(self._engine, "handle_error", _refuse_unstorable)
         self._readers = Seats(_READERS)
-        self._writers = Turns()
+        self._writers = Turns()  # so that one connection at most waits for the database's lock
 
-    @contextmanager
-    def glance(self) -> Iterator[Transaction]:
+    def glance(self) -> AbstractContextManager[Transaction]:
         """For one single SELECT, which needs no transaction. A second may see a later state."""
-        if not self._readers.take(WAIT_SECONDS):
-            raise self._busy()
-        try:
-            with self._engine.connect() as connection:
-                yield connection
-        except DBAPIError as error:
-            raise self._explained(error) from error.orig
-        finally:
-            self._readers.leave()
+        return self._connected(self._readers, WAIT_SECONDS)
 
     @contextmanager
     def read(self) -> Iterator[Transaction]:
@@ -66,7 +57,7 @@ class Database(ABC):
     @contextmanager
     def write(self) -> Iterator[Transaction]:
         """Takes the write lock at once, so what is read inside still holds when it commits."""
-        with self._turn_to_write(WAIT_SECONDS) as connection:
+        with self._connected(self._writers, WAIT_SECONDS) as connection:
             self._begin_write(connection)
             yield connection
             connection.commit()
@@ -75,7 +66,7 @@ class Database(ABC):
     def reshape(self) -> Iterator[Transaction]:
         """A write that may drop and alter tables."""
         with (
-            self._turn_to_write(_RESHAPE_WAIT_SECONDS) as connection,
+            self._connected(self._writers, _RESHAPE_WAIT_SECONDS) as connection,
             self._reshaping(connection, _RESHAPE_WAIT_SECONDS),
         ):
             yield connection
@@ -103,9 +94,8 @@ class Database(ABC):
         """The error itself if it is a bug, such as a broken constraint."""
 
     @contextmanager
-    def _turn_to_write(self, wait: float) -> Iterator[Connection]:
-        """Threads queue here, so that one connection at most waits for the database's lock."""
-        if not self._writers.take(wait):
+    def _connected(self, gate: Seats | Turns, wait: float) -> Iterator[Connection]:
+        if not gate.take(wait):
             raise self._busy()
         try:
             with self._engine.connect() as connection:
@@ -113,7 +103,7 @@ class Database(ABC):
         except DBAPIError as error:
             raise self._explained(error) from error.orig
         finally:
-            self._writers.leave()
+            gate.leave()
 
     def _busy(self) -> StorageError:
         return StorageError(

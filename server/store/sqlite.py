@@ -35,7 +35,7 @@ class SqliteDatabase(database.Database):
         """Empty the write-ahead log, which still holds the pages of what was deleted."""
         try:
             with (
-                self._turn_to_write(database.WAIT_SECONDS) as connection,
+                self._connected(self._writers, database.WAIT_SECONDS) as connection,
                 _waiting(connection, _ERASE_WAIT_SECONDS),
             ):
                 connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")

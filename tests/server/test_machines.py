@@ -1,5 +1,6 @@
 """Real gunicorn and worker processes that share PostgreSQL and no folder."""
 
+import asyncio
 import contextlib
 import os
 import signal
@@ -13,9 +14,12 @@ from pathlib import Path
 import httpx
 import psycopg
 import pytest
+from procrastinate import App, PsycopgConnector
+from procrastinate.jobs import Status
 
 from recommender.reading.library import File
 from server.errors import StorageError
+from server.jobs.worker import _InsistentManager
 from server.services.libraries import delete_library, import_library
 from server.services.watching import watch_files
 from server.store.queue import prepare_queue
@@ -151,6 +155,25 @@ def test_a_wrong_setting_stops_gunicorn_and_a_worker_with_one_sentence(machines,
     assert web.log.read_text().count("needs the same BIBSCOUT_SECRET_KEY") == 1
     monkeypatch.delenv("BIBSCOUT_DATABASE_URL")
     assert "A worker needs PostgreSQL" in bibscout("worker").stderr
+
+
+def test_a_job_that_ends_during_an_outage_does_not_keep_its_lock(postgresql, start):
+    queue = prepare_queue(start().database)
+    connector = PsycopgConnector(kwargs=queue, min_size=1, timeout=0.3)
+    manager = _InsistentManager(connector)
+
+    async def finish_during_an_outage():
+        async with App(connector=connector).open_async() as app:
+            await app.configure_task("publish_list", lock="one").defer_async()
+            job = await manager.fetch_job(None, await manager.register_worker())
+            with outage(postgresql):
+                finishing = asyncio.create_task(manager.finish_job(job, Status.SUCCEEDED, True))
+                await asyncio.wait([finishing], timeout=1)
+            await finishing
+            await manager.finish_job(job, Status.ABORTED, True)  # as a second worker may
+
+    asyncio.run(asyncio.wait_for(finish_during_an_outage(), 90))
+    assert queued_editions(queue) == []
 
 
 def test_a_queue_of_another_layout_is_replaced(postgresql, start):

@@ -5,7 +5,12 @@ import logging
 import os
 import tempfile
 import time
+import io
 from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 # For a missing or damaged .npz file, NumPy lets through whatever zipfile, a decompressor or
 # Python's own parser raises.
@@ -32,6 +37,14 @@ def write_cache(path: Path, data: bytes, *, keep: int) -> None:
     else:
         with contextlib.suppress(OSError):  # another process may be tidying too
             _tidy(path, keep)
+
+
+def load_arrays(path: Path) -> dict[str, NDArray[Any]]:
+    """Raises one of `DAMAGED_ARRAYS`."""
+    with zipfile.ZipFile(path) as archive:
+        # Read to the end, which checks the sum; NumPy stops where a damaged header tells it to.
+        members = {name: io.BytesIO(archive.read(name)) for name in archive.namelist()}
+    return {Path(name).stem: np.load(one, allow_pickle=False) for name, one in members.items()}
 
 
 def mark_used(path: Path) -> None:

@@ -115,9 +115,9 @@ class Commands {
 
   /** @param {string} interest */
   async #listFor(interest) {
-    /** @type {{items: {interest: string | null}[]}} */
+    /** @type {{items: {group: string | null}[]}} */
     const { items } = await this.#service.get("/lists");
-    const existing = items.find((list) => list.interest === interest);
+    const existing = items.find((list) => list.group === interest);
     return existing ?? this.#service.post("/lists", { interest });
   }
 }

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from urllib.parse import quote
 
-from recommender.export.entries import Entry, annotation
+from recommender.export.entries import Entry
 from recommender.hit import Hit
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>&|~$#]|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
@@ -25,12 +25,12 @@ def _section(entry: Entry) -> str:
     if isinstance(entry, Hit):
         number, remark = f"{entry.rank}. ", " ".join(entry.sentences())
     else:
-        number, remark = "", annotation(entry)
+        number, remark = "", entry.note
     paragraphs = [
         f"## {number}{_link(paper.title, paper.url) if paper.url else _text(paper.title)}",
         " · ".join(filter(None, byline)),
         _text(paper.abstract),
-        remark and f"> {_text(remark)}",
+        "\n>\n".join(f"> {_text(line)}" for line in remark.splitlines() if line),
     ]
     return "\n\n".join(filter(None, paragraphs)) + "\n"
 

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Sequence
 
-from recommender.export.entries import Entry, annotation
+from recommender.export.entries import Entry
 from recommender.export.ris import inverted_name
 from recommender.hit import Hit
 from recommender.paper import Kind
@@ -42,7 +42,7 @@ def _row(entry: Entry) -> list[str]:
         match = [str(entry.rank), f"{entry.score:.4f}", entry.strength, entry.interest]
         reasons, note = " ".join(entry.reasons.sentences()), ""
     else:
-        match, reasons, note = [""] * 4, "", annotation(entry)
+        match, reasons, note = [""] * 4, "", entry.note
     return [
         *match,
         paper.title,

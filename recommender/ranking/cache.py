@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import csr_array
 
-from recommender.caching import DAMAGED_ARRAYS, mark_used, write_cache
+from recommender.caching import DAMAGED_ARRAYS, load_arrays, mark_used, write_cache
 from recommender.paper import Paper
 from recommender.ranking.terms import Vocabulary
 
@@ -36,10 +36,10 @@ def _content_key(papers: Sequence[Paper]) -> str:
 
 
 def _load(path: Path, papers: int) -> tuple[Vocabulary, csr_array]:
-    with path.open("rb") as stream, np.load(stream, allow_pickle=False) as arrays:
-        words, ignored = (arrays[name].tobytes().decode().split() for name in ("words", "ignored"))
-        vocabulary = Vocabulary(words, arrays["pairs"], arrays["idf"], frozenset(ignored))
-        parts = arrays["data"], arrays["indices"], arrays["indptr"]
+    arrays = load_arrays(path)
+    words, ignored = (arrays[name].tobytes().decode().split() for name in ("words", "ignored"))
+    vocabulary = Vocabulary(words, arrays["pairs"], arrays["idf"], frozenset(ignored))
+    parts = arrays["data"], arrays["indices"], arrays["indptr"]
     mark_used(path)
     return vocabulary, csr_array(parts, shape=(papers, len(vocabulary)))
 

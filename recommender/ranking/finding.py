@@ -15,9 +15,12 @@ from recommender.paper import Paper
 from recommender.ranking.arrays import Mask
 from recommender.ranking.tokens import BREAK, singular, tokens
 
+Words = tuple[str, ...]
+
+_HYPHENATED = re.compile(r"\b\w++(?:-\w++)+")
 _OR = re.compile(r"\s+OR\s+")
 _LONGEST_QUERY = 300
-_QUOTED_OR_WORD = re.compile(r'["“]([^"”]+)["”]|(\S+)')
+_QUOTED_OR_WORD = re.compile(r'(-?)(?:["“]([^"”]+)["”]|(\S+))')
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,11 +42,14 @@ class Filters:
                 )
 
 
-def search_terms(query: str) -> list[str]:
-    """What is typed in a search box: words, and phrases in quotation marks."""
-    found = (phrase or word for phrase, word in _QUOTED_OR_WORD.findall(query[:_LONGEST_QUERY]))
-    terms = _OR.sub(" OR ", "\n".join(" ".join(one.split()) for one in found if words(one)))
-    return terms.splitlines()
+def search_terms(query: str) -> tuple[list[str], list[str]]:
+    """From a search box, the words and “phrases” that are wanted, and those after a minus."""
+    wanted: list[str] = []
+    unwanted: list[str] = []
+    for minus, phrase, word in _QUOTED_OR_WORD.findall(query[:_LONGEST_QUERY]):
+        if words(phrase or word):
+            (unwanted if minus else wanted).append(" ".join((phrase or word).split()))
+    return _OR.sub(" OR ", "\n".join(wanted)).splitlines(), unwanted
 
 
 class Finder:
@@ -77,12 +83,12 @@ class Finder:
         return anywhere, in_heading
 
     def by_authors(self, names: Iterable[str]) -> Mask:
-        """By any of them. A name's words may come in any order, and all but one as initials."""
+        """By any of them. The family name may come first or last, and others may be initials."""
         found = np.zeros(len(self._papers), bool)
         for wanted in map(_plain_words, names):
-            for family in set(wanted):
-                for row, name in self._names_by_family.get(family, ()):
-                    found[row] |= all(_is_in_name(word, name) for word in wanted)
+            for last_word in set(wanted):
+                for row, given, family in self._names_by_family.get(last_word, ()):
+                    found[row] |= _is_person(wanted, given, family)
         return found
 
     def prepare(self) -> None:
@@ -91,7 +97,7 @@ class Finder:
 
     @cached_property
     def _texts(self) -> list[str]:
-        return _comparable([one.own_title, one.abstract, *one.keywords] for one in self._papers)
+        return _searchable([one.own_title, one.abstract, *one.keywords] for one in self._papers)
 
     @cached_property
     def _headings(self) -> list[str]:
@@ -99,40 +105,60 @@ class Finder:
             names = [author.name for author in paper.authors]
             return [paper.own_title, *names, *(anyascii(one) for one in names if not one.isascii())]
 
-        return _comparable(map(heading, self._papers))
+        return _searchable(map(heading, self._papers))
 
     @cached_property
-    def _names_by_family(self) -> dict[str, list[tuple[int, tuple[str, ...]]]]:
+    def _names_by_family(self) -> dict[str, list[tuple[int, Words, Words]]]:
+        """The paper's row, the given names and the family name, by that name's last word."""
         found = defaultdict(list)
         for row, paper in enumerate(self._papers):
             for author in paper.authors:
-                for family in _plain_words(author.family)[-1:]:
-                    found[family].append((row, _plain_words(author.name)))
+                if family := _plain_words(author.family):
+                    found[family[-1]].append((row, _plain_words(author.given), family))
         return found
 
 
-def _comparable(documents: Iterable[list[str]]) -> list[str]:
+def _comparable(documents: Iterable[str]) -> list[str]:
     known_singular = cache(singular)
     return [
-        f" {' '.join(map(known_singular, tokens(BREAK.join(parts)))).strip(BREAK + ' ')} "
-        for parts in documents
+        f" {' '.join(map(known_singular, tokens(text))).strip(BREAK + ' ')} " for text in documents
     ]
+
+
+def _searchable(documents: Iterable[list[str]]) -> list[str]:
+    """With each hyphenated word once more in one piece, as others write it."""
+    texts = map(BREAK.join, documents)
+    return _comparable(
+        BREAK.join([text, *(one.replace("-", "") for one in _HYPHENATED.findall(text))])
+        for text in texts
+    )
 
 
 def _having(term: str, texts: list[str]) -> Mask:
     found = np.zeros(len(texts), bool)
-    for phrase in _comparable([one] for one in _OR.split(term)):
+    spellings = {spelt for one in _OR.split(term) for spelt in (one, one.replace("-", ""))}
+    for phrase in _comparable(spellings):
         found |= np.array([phrase in text for text in texts], bool)
     return found
 
 
-def _plain_words(name: str) -> tuple[str, ...]:
+def _plain_words(name: str) -> Words:
     """As typed on a keyboard without ø or ł, which dropping accents does not reach."""
     return tuple(words(anyascii(name)))
 
 
-def _is_in_name(word: str, name: tuple[str, ...]) -> bool:
-    return word in name or (len(word) == 1 and any(one[0] == word for one in name[:-1]))
+def _is_person(wanted: Words, given: Words, family: Words) -> bool:
+    """Middle names count only where both have them."""
+    rest = list(wanted)
+    for word in family:
+        if word in rest:
+            rest.remove(word)
+    if rest and not given:
+        return False
+    return "".join(rest) == "".join(given) or all(
+        one == other or (one[0] == other[0] and min(len(one), len(other)) == 1)
+        for one, other in zip(rest, given, strict=False)
+    )
 
 
 def _has_facts(paper: Paper, filters: Filters) -> bool:

@@ -63,9 +63,10 @@ def find_interests(
 def choose_interest(interests: Sequence[Interest], wanted: str) -> Interest:
     """The interest with this name, or else the only one with this in its name."""
     exact = [one for one in interests if one.name == wanted]
+    renamed = [one for one in interests if wanted and one.group_name == wanted]
     alike = [one for one in interests if one.name.lower() == wanted.lower()]
     partly = [one for one in interests if wanted.lower() in one.name.lower()]
-    if len(chosen := exact or alike or partly) == 1:
+    if len(chosen := exact or renamed or alike or partly) == 1:
         return chosen[0]
     problem = "Several interests match" if chosen else "The library has no interest named"
     names = ", ".join(f"“{one.name}”" for one in chosen or interests)

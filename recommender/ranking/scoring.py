@@ -56,7 +56,7 @@ class Scored:
     def muted(self) -> Mask:
         """The papers that belong to a muted interest, unless that is the chosen one."""
         silent = [not self.chosen and self.taste.is_muted(one) for one in self.interests]
-        muted: Mask = np.array(silent)[self.fit.nearest] & (self.fit.values >= FAIR)
+        muted: Mask = np.array(silent)[self.fit.nearest] & self.fit.cosines.any(axis=1)
         return muted
 
     def scores_for(self, interest: Interest) -> Floats:

@@ -41,7 +41,8 @@ class Taste:
 
     @cached_property
     def _muted_rows(self) -> set[int]:
-        return {row for one in self.interests if one.muted for row in one.rows}
+        rows = {row for one in self.interests if one.muted for row in one.rows}
+        return rows if len(rows) < len(self.entries) else set()  # as after a smaller upload
 
     def unmuted_rows(self) -> Integers:
         return np.delete(np.arange(len(self.entries)), list(self._muted_rows))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from recommender.caching import DAMAGED_ARRAYS, write_cache
+from recommender.caching import DAMAGED_ARRAYS, load_arrays, write_cache
 from recommender.paper import Paper
 from recommender.ranking.arrays import Floats
 from recommender.semantic.model import Model
@@ -28,10 +28,8 @@ class Vectors:
         self._by_key: dict[str, Floats] = {}
         for path in self._folder.glob("*.npz") if self._folder else ():
             try:
-                with path.open("rb") as stream, np.load(stream, allow_pickle=False) as arrays:
-                    self._by_key.update(
-                        zip(arrays["keys"].tolist(), arrays["vectors"], strict=True)
-                    )
+                arrays = load_arrays(path)
+                self._by_key.update(zip(arrays["keys"].tolist(), arrays["vectors"], strict=True))
             except DAMAGED_ARRAYS:
                 continue  # its texts are embedded again
 

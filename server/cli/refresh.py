@@ -12,11 +12,12 @@ def refresh() -> None:
     from server.services.editions import publish_due_editions
     from server.services.sources import refresh_due_sources
     from server.services.watching import reread_changed_files
-    from server.services.zotero_sync import sync_due_accounts
+    from server.services.zotero_sync import sync_due_accounts, sync_due_desktop
 
     instance = open_instance()
     failed = refresh_due_sources(instance)
     reread_changed_files(instance)
+    sync_due_desktop(instance)
     sync_due_accounts(instance)
     instance.embed_new_papers()
     if not publish_due_editions(instance):

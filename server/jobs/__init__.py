@@ -14,6 +14,7 @@ from server.services.editions import publish_due_editions
 from server.services.instance import Instance, now
 from server.services.sources import refresh_due_sources
 from server.services.watching import reread_changed_files
+from server.services.zotero_sync import sync_due_accounts, sync_due_desktop
 
 _log = logging.getLogger(__name__)
 
@@ -34,6 +35,8 @@ class Job:
 JOBS = (
     Job(refresh_due_sources, 15),
     Job(reread_changed_files, 2, Scope.MACHINE),
+    Job(sync_due_desktop, 2, Scope.MACHINE),
+    Job(sync_due_accounts, 2),
     Job(publish_due_editions, 3),
     Job(Instance.follow_catalog, 2, Scope.PROCESS),
     Job(Instance.embed_new_papers, 2, Scope.PROCESS),

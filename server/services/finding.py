@@ -15,6 +15,7 @@ from server.errors import NotFoundError
 from server.services.instance import Instance
 from server.services.marks import require_paper
 from server.services.paging import Card, Page, Paging, ranked_page
+from server.services.rankings import Ranked
 from server.services.recommendations import recommendations
 from server.store import libraries
 from server.store.libraries import StoredLibrary
@@ -47,14 +48,14 @@ def facets(instance: Instance) -> Facets:
     )
 
 
-def search(instance: Instance, library: StoredLibrary, wanted: Search, paging: Paging) -> Page:
+def search(ranked: Ranked, wanted: Search, paging: Paging) -> Page:
     """Matches in the title or the authors come first; within that, what fits the library best."""
-    terms = search_terms(wanted.q)
-    ranked = recommendations(instance, library)
-    finder = ranked.snapshot.index.finder
+    finder, (terms, unwanted) = ranked.snapshot.index.finder, search_terms(wanted.q)
     found, in_heading = finder.search(terms)
+    found &= bool(terms or unwanted or not wanted.q.strip())
     found &= finder.passing(
         Filters(
+            exclude=tuple(unwanted),
             venues=(wanted.venue,) if wanted.venue else (),
             topic=wanted.topic,
             distinction=wanted.distinction,

@@ -55,8 +55,8 @@ def from_sample() -> Upload:
 
 
 def from_topics(text: str) -> Upload:
-    """Topics have commas, semicolons or line ends between them."""
-    topics = {tidy(one).lower(): tidy(one) for one in re.split(r"[,;\n]", text) if words(one)}
+    """Topics have commas, semicolons, line ends or “and” between them."""
+    topics = {tidy(one).lower(): tidy(one) for one in re.split(r"[,;\n]| and ", text) if words(one)}
     if not 0 < len(topics) <= _MOST_TOPICS or max(map(len, topics)) > _LONGEST_TOPIC:
         raise BibscoutError(
             f"That is not a list of topics; type 1 to {_MOST_TOPICS} of a few words each, "

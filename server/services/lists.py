@@ -38,6 +38,7 @@ class NamedList:
     stored: PaperList
     is_main: bool
     interest: str | None
+    group: str | None  # the library's own name for that interest, if it is a group
     sources: list[str]
     pace: Pace
 
@@ -54,12 +55,14 @@ def lists_of(instance: Instance, library_id: str) -> list[NamedList]:
     with instance.database.read() as db:
         require_library(db, library_id)
         stored = lists.lists_of(db, library_id)
-        kept = {one.id: one.name for one in interests.kept_of(db, library_id)}
+        kept = interests.kept_of(db, library_id)
+    names, groups = {one.id: one.name for one in kept}, {one.id: one.group_name for one in kept}
     return [
         NamedList(
             one,
             one is stored[0],
-            kept.get(one.options.interest_id),
+            names.get(one.options.interest_id),
+            groups.get(one.options.interest_id) or None,
             [sources[number] for number in one.options.source_ids if number in sources],
             Pace.of(one.options, instance.settings),
         )

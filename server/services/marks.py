@@ -1,8 +1,10 @@
 """Saving, reading and dismissing papers, and the reading list that comes of it."""
 
+import math
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import replace
+from datetime import datetime
 from typing import Any
 
 from recommender.errors import BibscoutError
@@ -11,7 +13,7 @@ from recommender.paper import Paper
 from recommender.text.cleaning import tidy
 from server.errors import NotFoundError
 from server.services.instance import Instance, now
-from server.services.paging import Card
+from server.services.paging import Card, Page, Paging, page_of
 from server.services.tokens import require_library
 from server.store import catalog, marks
 from server.store.database import Transaction
@@ -40,7 +42,8 @@ def change_mark(instance: Instance, library_id: str, paper_id: str, **changes: A
         if changes.get("note") and not before.state:
             changes.setdefault("state", "saved")
         mark = replace(before, **changes)
-        if mark.state != before.state:
+        # Finishing a saved paper changes no ranking, so it must not move in any that is held still.
+        if mark.state != before.state and (before.state, mark.state) != ("saved", "read"):
             mark = replace(mark, marked_at=now())
         marks.save_mark(db, library_id, paper.id, mark)
     return Card(paper, mark)
@@ -64,6 +67,15 @@ def marked_cards(
         for paper, mark in reversed(found)
         if mark.state in states and (not starts or matches(paper, mark))
     ]
+
+
+def marked_page(cards: list[Card], paging: Paging, before: datetime | None) -> Page:
+    """Given the time of the last paper seen, it goes on there, whatever has left the list since."""
+    if before is None:
+        return page_of(len(cards), paging, lambda start, stop: cards[start:stop])
+    start = sum(1 for card in cards if card.mark and card.mark.marked_at >= before)
+    paging = replace(paging, number=math.ceil(start / paging.size) + 1)
+    return Page(cards[start : start + paging.size], len(cards), paging, start)
 
 
 def count_marks(instance: Instance, library_id: str) -> Counter[State | None]:

@@ -33,6 +33,11 @@ class Page:
     cards: list[Card]
     total: int
     paging: Paging
+    start: int  # how many papers come before it
+
+    @property
+    def is_last(self) -> bool:
+        return self.start + len(self.cards) >= self.total
 
     @property
     def pages(self) -> int:
@@ -41,7 +46,7 @@ class Page:
 
 def page_of(total: int, paging: Paging, cards_between: Callable[[int, int], list[Card]]) -> Page:
     start = min((paging.number - 1) * paging.size, total)
-    return Page(cards_between(start, start + paging.size), total, paging)
+    return Page(cards_between(start, start + paging.size), total, paging, start)
 
 
 def ranked_page(ranked: Ranked, paging: Paging, ranking: Ranking | None = None) -> Page:

@@ -1,7 +1,7 @@
 """Stored libraries' rankings. The costly steps of the latest few are kept in memory."""
 
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import lru_cache
 
 import numpy as np
@@ -24,6 +24,8 @@ from server.store.libraries import StoredLibrary
 from server.store.lists import ListOptions
 from server.store.marks import Mark
 
+EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+
 _KEPT = 8  # enough for paging; memory must not grow with the number of libraries
 _TRAINING_MARKS = 200  # the latest of each kind; older ones only stay out of the list
 _WHOLE_LIBRARY = ListOptions()
@@ -36,7 +38,7 @@ class Ranked:
     snapshot: Snapshot
     ranking: Ranking
     marks: dict[str, Mark]  # all of them, also those made after `as_of`
-    as_of: datetime | None  # of the last mark that counts
+    as_of: datetime  # the time of the last mark that counts
     owned: Mask
     followed: Mask
 
@@ -101,7 +103,7 @@ class Rankings:
         shown = _passing(snapshot, options) & ~owned & (followed | ~scored.muted)
         shown[[index.row_of[one] for one in counted if one in index.row_of]] = False
         ranking = Ranking(scored, shown, followed, int(owned.sum()))
-        last = max((mark.marked_at for mark in counted.values()), default=None)
+        last = max((mark.marked_at for mark in counted.values()), default=EPOCH)
         return Ranked(snapshot, ranking, all_marks, last, owned, followed)
 
     def forget(self) -> None:

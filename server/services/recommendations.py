@@ -5,6 +5,7 @@ from datetime import datetime
 
 from recommender.export.entries import Entry
 from recommender.export.formats import export
+from recommender.ranking.typed import unknown_words
 from server.services.instance import Instance
 from server.services.rankings import Ranked
 from server.store import libraries
@@ -24,6 +25,18 @@ def recommendations(
     options = paper_list.options if paper_list else ListOptions()
     snapshot = instance.snapshots.at_hand()
     return instance.rankings.of(snapshot, library, options, interest=interest, as_of=as_of)
+
+
+def misses(library: StoredLibrary, ranked: Ranked, paper_list: PaperList) -> list[str]:
+    """Sentences on what the owner typed and no paper has."""
+    index, found = ranked.snapshot.index, []
+    if library.is_typed:
+        topics = [one.group_name for one in ranked.ranking.interests]
+        for word, closest in unknown_words(index, topics).items():
+            guess = f" Did you mean “{closest}”?" if closest else ""
+            found.append(f"No paper mentions “{word}”.{guess} Change it on the Library page.")
+    unknown = (one for one in paper_list.options.follow if not index.finder.by_authors([one]).any())
+    return found + [f"The catalogue has no paper by “{name}” yet." for name in unknown]
 
 
 def export_for(

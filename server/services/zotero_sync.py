@@ -26,9 +26,18 @@ _FRESH_STARTS = 2
 
 
 def sync_due_accounts(instance: Instance) -> list[str]:
-    """Read from Zotero and write to it, wherever that is due. Returns the problems met."""
+    """Read from zotero.org and write to it, wherever that is due. Returns the problems met."""
+    return _sync_due(instance, desktop=False)
+
+
+def sync_due_desktop(instance: Instance) -> list[str]:
+    """The same for the application on this machine, which a worker elsewhere cannot reach."""
+    return _sync_due(instance, desktop=True)
+
+
+def _sync_due(instance: Instance, *, desktop: bool) -> list[str]:
     with instance.database.read() as db:
-        due = zotero.due_accounts(db, now())
+        due = [one for one in zotero.due_accounts(db, now()) if one.is_desktop == desktop]
     problems = []
     for account in due:
         unfinished = account.library_id is None or not account.prefix
@@ -37,7 +46,7 @@ def sync_due_accounts(instance: Instance) -> list[str]:
         elif account.prefix:
             with contextlib.suppress(SupersededError):
                 run = Run.begin(instance, account)
-                problems.append(sync_desktop(run) if account.is_desktop else _sync(run))
+                problems.append(sync_desktop(run) if desktop else _sync(run))
     return list(filter(None, problems))
 
 

@@ -37,6 +37,7 @@ _HTML_EMPHASIS = re.compile(r"<(b|strong|i|em|u|code)>(.{1,500}?)</\1>", re.IGNO
 # Submission sites only know TeX between dollars, so authors write $\textbf{Name}$ for plain text.
 _TEXT_COMMAND = r"\\(?:text[a-z]*+(?<!style)|emph|underline(?= ?\{\\text))"
 _ONLY_TEXT = re.compile(rf"{_TEXT_COMMAND}(?:(?:{_TEXT_COMMAND}|\\[%&_#]|[^\\^_])*\}})?")
+_CLAUSE = re.compile(r"(?: [a-z]{2,}\b){4}")  # caught between dollars that do not pair
 _DOUBLED_BACKSLASH = re.compile(r"\\\\(?=[a-zA-Z]{2}|[%{}&#_])")
 _ADDRESS = re.compile(r"(https?://[\w.~:/?#@!$&*+,;=%-]*[\w/=#-])")
 _NESTING = 3
@@ -57,7 +58,7 @@ def _prepared(markup: str) -> tuple[str, tuple[str, ...]]:
     formulas: list[str] = []
 
     def lift(formula: str) -> str:
-        if _ONLY_TEXT.fullmatch(formula):
+        if _ONLY_TEXT.fullmatch(formula) or _CLAUSE.search(re.sub(r"\{[^{}]*\}", "", formula)):
             return formula
         if len(formulas) == _MOST_FORMULAS:
             return f"${formula}$"

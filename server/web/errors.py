@@ -6,7 +6,6 @@ from typing import Any
 
 from apiflask import APIFlask, HTTPError
 from flask import render_template, request
-from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import CSRFError
 from werkzeug.datastructures import Headers
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
@@ -14,6 +13,8 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 from recommender.errors import BibscoutError, TooLargeError, UnknownInterestError
 from server.errors import NotFoundError, QuotaError, StorageError
 from server.web.context import instance
+
+Reply = tuple[str | dict[str, Any], int, dict[str, str]]
 
 _STATUSES: dict[type[BibscoutError], int] = {
     TooLargeError: 413,
@@ -26,6 +27,7 @@ _CODES = {400: "bad_request", 401: "unauthorized", 404: "not_found", 413: "too_l
 
 
 def register(app: APIFlask) -> None:
+    app.error_processor(_refused_by_api)  # which the check of tokens calls by itself
     app.register_error_handler(BibscoutError, _expected)
     app.register_error_handler(HTTPException, _refused)
     app.register_error_handler(HTTPError, _refused_by_api)
@@ -35,11 +37,11 @@ def status_of(error: BibscoutError) -> int:
     return next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 400)
 
 
-def _expected(error: BibscoutError) -> ResponseReturnValue:
+def _expected(error: BibscoutError) -> Reply:
     return _reply(status_of(error), str(error))
 
 
-def _refused(error: HTTPException) -> ResponseReturnValue:
+def _refused(error: HTTPException) -> Reply:
     message = error.description or error.name
     if isinstance(error, RequestEntityTooLarge):
         message = (
@@ -52,7 +54,7 @@ def _refused(error: HTTPException) -> ResponseReturnValue:
     return _reply(error.code or 500, message, headers)
 
 
-def _refused_by_api(error: HTTPError) -> ResponseReturnValue:
+def _refused_by_api(error: HTTPError) -> Reply:
     message = str(error.message)
     if error.status_code == HTTPStatus.UNAUTHORIZED:
         message = "The token is missing or wrong; send “Authorization: Bearer TOKEN”."
@@ -70,9 +72,7 @@ def _problems(detail: Any, field: str = "") -> Iterator[str]:
         yield from _problems(inner, field or ("" if name == "_schema" else str(name)))
 
 
-def _reply(
-    status: int, message: str, headers: Mapping[str, str] | None = None
-) -> ResponseReturnValue:
+def _reply(status: int, message: str, headers: Mapping[str, str] | None = None) -> Reply:
     if request.path.startswith("/api/") or request.accept_mimetypes.best == "application/json":
         code = _CODES.get(status) or HTTPStatus(status).name.lower()
         return {"error": {"code": code, "message": message}}, status, dict(headers or {})

@@ -18,6 +18,8 @@ FINDER = Finder(
     [
         ({"require": ("gan",)}, [True, False]),
         ({"require": ("few shot", "POLICY")}, [True, False]),
+        ({"require": ("fewshot",)}, [True, False]),
+        ({"require": ("ban-dits",)}, [False, True]),
         ({"require": ("policy kettle",)}, [False, True]),
         ({"require": ("gan OR bandit",)}, [True, True]),
         ({"exclude": ("tea", "bandits")}, [True, False]),
@@ -39,6 +41,10 @@ def test_filters_match_whole_words_in_any_case_and_number(filters, passing):
         ("Zoe Sorvang", [True, False]),
         ("Ivo Tarnwick", [False, False]),
         ("Osa", [False, False]),
+        ("Ivo Q. Sorvang", [False, True]),
+        ("Osa C. Tarnwick", [False, False]),
+        ("Sorvang Sorvang", [False, False]),
+        ("Sorvang", [True, True]),
     ],
 )
 def test_an_author_is_found_as_people_write_names(name, found):
@@ -46,4 +52,7 @@ def test_an_author_is_found_as_people_write_names(name, found):
 
 
 def test_a_search_has_words_phrases_and_alternatives():
-    assert search_terms('tea OR "iced coffee" - “hot pot” (') == ["tea OR iced coffee", "hot pot"]
+    assert search_terms('tea OR "iced coffee" - “hot pot” -milk (') == (
+        ["tea OR iced coffee", "hot pot"],
+        ["milk"],
+    )

@@ -11,6 +11,7 @@ from server.services.sources import refresh_due_sources, register_sources
 from server.settings import load_settings
 from server.web.app import create_app
 from tests.postgres import SECRET_KEY, new_database
+from tests.zotero_stand_in import Zotero
 from tests.support import command, invented_papers, program
 
 # These files' tests run twice, but for those that name the data folder and so expect SQLite in it.
@@ -47,6 +48,14 @@ def postgresql(data_dir, monkeypatch):
         monkeypatch.setenv("BIBSCOUT_DATABASE_URL", url)
         monkeypatch.setenv("BIBSCOUT_SECRET_KEY", SECRET_KEY)
         yield url
+
+
+@pytest.fixture
+def zotero(data_dir, monkeypatch):
+    with Zotero() as stand_in:
+        for name, value in stand_in.environment().items():
+            monkeypatch.setenv(name, value)
+        yield stand_in
 
 
 @pytest.fixture

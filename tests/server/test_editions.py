@@ -1,5 +1,6 @@
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
+from unittest import mock
 
 import pytest
 
@@ -13,6 +14,7 @@ from server.services.lists import get_list
 from server.services.recommendations import recommendations
 from server.services.sources import refresh_due_sources, register_sources
 from server.store import editions
+from tests.server.owner import Owner
 from tests.support import OTHER_LIBRARY, WIDE_LIBRARY, bibscout, invented_papers
 
 
@@ -140,3 +142,12 @@ def test_a_list_that_fails_holds_up_no_other(instance, travel, monkeypatch):
     travel(1)
     assert service.publish_due_editions(instance) == 1
     assert len(feed()) == 25
+
+
+def test_polling_a_feed_ranks_nothing_and_sees_each_new_edition(instance, client, travel):
+    owner = Owner(client)
+    with mock.patch.object(instance.rankings, "of", side_effect=AssertionError):
+        assert [len(owner.feed()) for _ in range(2)] == [20, 20]
+    travel(1)
+    service.publish_due_editions(instance)
+    assert len(owner.feed()) == 25

@@ -81,3 +81,11 @@ def test_a_feed_item_leads_to_a_page_that_zotero_can_import_and_back_to_its_mark
     own = lxml.html.fromstring(owner.client.get(back).text)
     assert own.xpath("//article[h1]/h1/text()") == [paper.title]
     assert own.xpath("//article[h1]//button[@data-mark]/@value") == ["saved", "read", "dismissed"]
+
+
+def test_a_misspelt_topic_and_an_unknown_author_are_named(client):
+    owner = Owner(client, topics="difusion models")
+    made = owner.new_list(follow=["Nobody Atall"])
+    page = client.get(f"{owner.page}/lists/{made['id']}").text
+    assert "“difusion”. Did you mean “diffusion”?" in page
+    assert "no paper by “Nobody Atall”" in page

@@ -55,13 +55,14 @@ def test_lists_that_send_at_the_same_moment_share_no_paper(owner, start, monkeyp
     monkeypatch.setattr("server.services.editions.FIRST_EDITION_SIZE", 1)
     lists = [owner.new_list(edition_size=1) for _ in range(3)]
 
-    def send(made):
+    def send(made, app):
         headers = {"Authorization": f"Bearer {owner.token}"}
-        client = create_app(start()).test_client()
+        client = app.test_client()
         return client.post(made["links"]["list"] + "/editions", headers=headers).json["items"]
 
+    apps = [create_app(start()) for _ in lists]
     with ThreadPoolExecutor(3) as pool:
-        ids = [one["id"] for items in pool.map(send, lists) for one in items]
+        ids = [one["id"] for items in pool.map(send, lists, apps) for one in items]
     assert len(set(ids)) == len(ids) == 3
 
 
@@ -172,3 +173,11 @@ def test_an_interests_strong_matches_are_those_of_its_own_list(owner):
         strengths = [one["strength"] for one in owner.papers(interest=interest["name"])]
         assert interest["strong_matches"] == strengths.count("strong")
     assert owner.interest("graph")["strong_matches"] > 0
+
+
+def test_a_renamed_collection_still_answers_to_its_own_name(client):
+    grouped = b"@misc{g, title = {Federated Learning of Graphs}, groups = {Thesis}}"
+    owner = Owner(client, WIDE_LIBRARY + grouped)
+    owner.ok("PATCH", "/interests", json={"interest": "Thesis", "name": "Chapter 3"})
+    made = owner.new_list(interest="Thesis")
+    assert (made["interest"], made["group"]) == ("Chapter 3", "Thesis")

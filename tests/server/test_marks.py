@@ -32,9 +32,13 @@ def test_a_mark_moves_the_papers_like_it(owner, state, direction):
     assert moved * direction > 0
 
 
-def test_marks_made_while_paging_neither_skip_nor_repeat_a_paper(owner):
-    whole, first = owner.titles(), owner.get("/recommendations")
-    for paper in first["items"][:5]:
+@pytest.mark.parametrize("path", ["/recommendations", "/search", "/reading-list"])
+def test_marks_made_while_paging_neither_skip_nor_repeat_a_paper(owner, path):
+    for paper in owner.papers()[: 30 if path == "/reading-list" else 1]:
+        owner.mark(paper, state="saved")
+    whole, first = owner.titles(path), owner.get(path)
+    owner.mark(owner.papers("/reading-list")[-1], state="read")
+    for paper in first["items"][5:10]:
         owner.mark(paper, state="dismissed")
     assert [one["title"] for one in owner.get(first["next"])["items"]] == whole[25:50]
 

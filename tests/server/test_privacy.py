@@ -71,4 +71,4 @@ def test_every_form_needs_its_csrf_token(victim):
 
 
 def test_the_api_takes_no_cookie(victim):
-    assert victim.client.delete(victim.links["library"]).status_code == 401
+    assert victim.client.delete(victim.links["library"]).json["error"]["code"] == "unauthorized"

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from recommender import read_library
-from tests.support import LIBRARY, WIDE_LIBRARY, lacking, read, titles
+from tests.support import LIBRARY, WIDE_LIBRARY, eventually, lacking, read, titles
 
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 
@@ -96,6 +96,38 @@ def test_triage_by_keyboard_moves_nothing_and_can_be_undone(service, open_page):
     expect(page.get_by_label("Words or authors")).to_be_focused()
     page.keyboard.type("survival\n")
     expect(page.locator(".paper mark").first).to_have_text("survival", ignore_case=True)
+
+
+def test_a_mark_is_undone_after_the_page_has_turned(service, open_page):
+    page = open_page(service.upload(WIDE_LIBRARY)["links"]["page"])
+    last = headings(page)[-1]
+    page.locator(".paper").last.focus()
+    press(page, "xj")
+    expect(page.locator(".pager")).to_contain_text("Page 2")
+    page.wait_for_load_state()
+    press(page, "u")
+    expect(page.locator("#toast")).to_contain_text(f"Undone: {last}")
+    page.get_by_role("link", name="Papers", exact=True).click()
+    expect(page.get_by_text("60 papers")).to_be_visible()
+
+
+@pytest.mark.parametrize("way_out", ["save", "save without a script", "leave"])
+def test_a_note_is_kept_however_its_writing_ends(service, open_page, way_out):
+    library = service.upload(LIBRARY)
+    page = open_page(library["links"]["page"], java_script_enabled="script" not in way_out)
+    page.locator(".paper h2 a").first.click()
+    page.get_by_label("Your note", exact=True).press_sequentially("kettles")
+    if way_out == "leave":
+        page.goto(service.url)
+    else:
+        page.get_by_role("button", name="Save").first.click(delay=300)
+
+    def stored():
+        headers = {"Authorization": f"Bearer {library['token']}"}
+        found = httpx.get(library["links"]["library"] + "/reading-list", headers=headers).json()
+        return [(one["mark"]["state"], one["mark"]["note"]) for one in found["items"]]
+
+    eventually(lambda: stored() == [("saved", "kettles")], seconds=20)
 
 
 def test_a_mark_that_cannot_be_stored_is_shown_as_such(service, open_page):

@@ -24,6 +24,8 @@ View = Callable[..., Any]
 _auth = HTTPTokenAuth()
 _auth.verify_token(lambda token: library_of(instance(), token or ""))
 
+exports = blueprint.output({}, content_type="*/*", description="A file in the format asked for")
+
 
 def owner_route(method: str, path: str = "") -> Callable[[View], View]:
     """A route below a library. Its view is given the library, once the token has opened it."""
@@ -70,5 +72,5 @@ def page_json(page: Page, **carried: str) -> Json:
         "page": page.paging.number,
         "per_page": page.paging.size,
         "total": page.total,
-        "next": f"{request.base_url}?{query}" if page.paging.number < page.pages else None,
+        "next": f"{request.base_url}?{query}" if not page.is_last else None,
     }

@@ -1,8 +1,5 @@
 """Lists, with their papers, exports and feeds."""
 
-from datetime import UTC, datetime
-
-from apiflask import FileSchema
 from flask import Response, url_for
 
 from recommender.errors import UnknownInterestError
@@ -12,13 +9,20 @@ from server.services.paging import Card, ranked_page
 from server.services.recommendations import recommendations
 from server.store.libraries import StoredLibrary
 from server.web.api import replies, requests
-from server.web.api.common import Json, blueprint, card_json, owner_route, page_json, paging_of
+from server.web.api.common import (
+    Json,
+    blueprint,
+    card_json,
+    exports,
+    owner_route,
+    page_json,
+    paging_of,
+)
 from server.web.context import instance
 from server.web.public import feed_url
 from server.web.transfers import list_export
 
 _LIST = "/lists/<list_id>"
-_BEFORE_ANY_MARK = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 def list_json(named: NamedList) -> Json:
@@ -31,6 +35,7 @@ def list_json(named: NamedList) -> Json:
         "id": stored.id,
         "main": named.is_main,
         "interest": named.interest,
+        "group": named.group,
         "sources": named.sources,
         "edition_size": named.pace.size,
         "schedule": named.pace.schedule.text,
@@ -59,8 +64,7 @@ def _recommendations(library: StoredLibrary, list_id: str | None, query: Json) -
     ranked = recommendations(
         instance(), library, stored, interest=query["interest"], as_of=query["as_of"]
     )
-    as_of = (ranked.as_of or _BEFORE_ANY_MARK).isoformat()
-    return page_json(ranked_page(ranked, paging_of(query)), as_of=as_of) | {
+    return page_json(ranked_page(ranked, paging_of(query)), as_of=ranked.as_of.isoformat()) | {
         "owned": ranked.ranking.owned,
         "little_fits": ranked.ranking.little_fits,
         "sample": ranked.snapshot.is_sample,
@@ -77,7 +81,7 @@ def get_recommendations(library: StoredLibrary, query: Json) -> Json:
 
 @owner_route("GET", "/export")
 @blueprint.input(requests.ListExportQuery, location="query", arg_name="_query")
-@blueprint.output(FileSchema(), content_type="*/*")
+@exports
 def get_export(library: StoredLibrary, _query: Json) -> Response:
     """The main list's papers as a file"""
     return list_export(library, lists.get_list(instance(), library.id).stored)
@@ -131,7 +135,7 @@ def get_list_recommendations(library: StoredLibrary, list_id: str, query: Json) 
 
 @owner_route("GET", f"{_LIST}/export")
 @blueprint.input(requests.ListExportQuery, location="query", arg_name="_query")
-@blueprint.output(FileSchema(), content_type="*/*")
+@exports
 def get_list_export(library: StoredLibrary, list_id: str, _query: Json) -> Response:
     """A list's papers as a file"""
     return list_export(library, lists.get_list(instance(), library.id, list_id).stored)

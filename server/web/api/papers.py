@@ -1,10 +1,9 @@
 """Finding papers, marking them, and the reading list."""
 
-from apiflask import FileSchema
 from flask import Response
 
 from server.services import finding, marks
-from server.services.paging import page_of
+from server.services.recommendations import recommendations
 from server.services.sources import source_names
 from server.store.libraries import StoredLibrary
 from server.store.marks import READING
@@ -13,6 +12,7 @@ from server.web.api.common import (
     Json,
     blueprint,
     card_json,
+    exports,
     owner_route,
     page_json,
     paging_of,
@@ -41,7 +41,7 @@ def get_paper(paper_id: str) -> Json:
 
 @blueprint.get(f"{_PAPER}/export")
 @blueprint.input(requests.FormatQuery, location="query", arg_name="_query")
-@blueprint.output(FileSchema(), content_type="*/*")
+@exports
 def get_paper_export(paper_id: str, _query: Json) -> Response:
     """A paper as a file"""
     return paper_export(paper_id)
@@ -53,9 +53,9 @@ def get_paper_export(paper_id: str, _query: Json) -> Response:
 def search(library: StoredLibrary, query: Json) -> Json:
     """Search the catalogue"""
     wanted = {name: value for name, value in query.items() if isinstance(value, str)}
-    return page_json(
-        finding.search(instance(), library, finding.Search(**wanted), paging_of(query))
-    )
+    ranked = recommendations(instance(), library, as_of=query["as_of"])
+    page = finding.search(ranked, finding.Search(**wanted), paging_of(query))
+    return page_json(page, as_of=ranked.as_of.isoformat())
 
 
 @owner_route("GET", _PAPER)
@@ -89,12 +89,14 @@ def get_reading_list(library: StoredLibrary, query: Json) -> Json:
     """Marked papers, the latest first"""
     states = [query["state"]] if "state" in query else READING
     cards = marks.marked_cards(instance(), library.id, states, query.get("q", ""))
-    return page_json(page_of(len(cards), paging_of(query), lambda start, stop: cards[start:stop]))
+    page = marks.marked_page(cards, paging_of(query), query["before"])
+    last = page.cards[-1].mark if page.cards else None
+    return page_json(page, before=last.marked_at.isoformat() if last else "")
 
 
 @owner_route("GET", "/reading-list/export")
 @blueprint.input(requests.ReadingExportQuery, location="query", arg_name="_query")
-@blueprint.output(FileSchema(), content_type="*/*")
+@exports
 def get_reading_list_export(library: StoredLibrary, _query: Json) -> Response:
     """Marked papers as a file, with their notes"""
     return reading_list_export(library)

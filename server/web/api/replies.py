@@ -145,6 +145,7 @@ class ListLinks(PaperLinks):
 class PaperList(ListChoices):
     id = String()
     main = Boolean()
+    group = String(allow_none=True, metadata=about("The collection that its interest is."))
     next_edition_at = DateTime()
     links = Nested(ListLinks)
 

@@ -40,12 +40,17 @@ class InterestQuery(Schema):
     interest = String(load_default=None, metadata=about("Rank for this one alone."))
 
 
-class RankingQuery(InterestQuery, PageQuery):
-    as_of = AwareDateTime(
-        load_default=None,
-        default_timezone=UTC,
-        metadata=about("Later marks do not change the order. “next” sets it."),
-    )
+def _set_by_next(description: str) -> AwareDateTime:
+    metadata = about(f"{description} The address of the next page has it.")
+    return AwareDateTime(load_default=None, default_timezone=UTC, metadata=metadata)
+
+
+class HeldPageQuery(PageQuery):
+    as_of = _set_by_next("Later marks do not change the order.")
+
+
+class RankingQuery(InterestQuery, HeldPageQuery):
+    pass
 
 
 class FormatQuery(Schema):
@@ -62,15 +67,15 @@ class MarkQuery(Schema):
 
 
 class ReadingQuery(MarkQuery, PageQuery):
-    pass
+    before = _set_by_next("In place of “page”: go on with what was marked earlier.")
 
 
 class ReadingExportQuery(MarkQuery, FormatQuery):
     pass
 
 
-class SearchQuery(PageQuery):
-    q = String(metadata=about("Words, “phrases” in quotation marks, and OR."))
+class SearchQuery(HeldPageQuery):
+    q = String(metadata=about("Words, “phrases” in quotation marks, OR, and -word."))
     author = String()
     venue = String()
     topic = String()

@@ -1,5 +1,6 @@
 """What the pages share: their blueprint, its guard, and paging."""
 
+from datetime import datetime, timedelta
 from typing import Any
 from urllib.parse import quote, urlencode
 
@@ -7,7 +8,8 @@ from apiflask import APIBlueprint
 from flask import current_app, g, redirect, request, url_for
 from werkzeug import Response
 
-from server.services.paging import Paging
+from server.services.paging import Page, Paging
+from server.services.rankings import EPOCH
 from server.web import access
 
 blueprint = APIBlueprint("pages", __name__, enable_openapi=False)
@@ -37,6 +39,26 @@ def this_page(**changes: Any) -> str:
 
 def paging() -> Paging:
     return Paging(max(request.args.get("page", 1, type=int), 1))
+
+
+@blueprint.app_template_filter()
+def in_query(moment: datetime) -> str:
+    return str((moment - EPOCH) // timedelta.resolution)
+
+
+def from_query(name: str) -> datetime | None:
+    """Links carry the times that hold a list still, in microseconds."""
+    try:
+        return EPOCH + timedelta(microseconds=int(request.args[name]))
+    except (KeyError, ValueError, OverflowError):
+        return None
+
+
+def to_last_page(page: Page) -> Response | None:
+    """For a page that lies past the end."""
+    if page.cards or not page.start:
+        return None
+    return redirect(this_page(page=page.pages, before=None))
 
 
 def see(endpoint: str, **values: Any) -> Response:

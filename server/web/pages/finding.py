@@ -2,16 +2,17 @@
 
 from dataclasses import fields
 
-from flask import redirect, render_template, request
+from flask import render_template, request
 from flask.typing import ResponseReturnValue
 
 from recommender.ranking.finding import search_terms
 from server.services import finding
 from server.services.finding import Search
 from server.services.paging import Paging
+from server.services.recommendations import recommendations
 from server.store.libraries import StoredLibrary
 from server.web.context import instance
-from server.web.pages.common import OWNED, blueprint, paging, this_page
+from server.web.pages.common import OWNED, blueprint, from_query, paging, to_last_page
 
 _SIMILAR_PER_PAGE = 10
 
@@ -19,15 +20,17 @@ _SIMILAR_PER_PAGE = 10
 @blueprint.get(f"{OWNED}/search")
 def search(library: StoredLibrary) -> ResponseReturnValue:
     wanted = Search(*(request.args.get(field.name, "") for field in fields(Search)))
-    page = finding.search(instance(), library, wanted, paging())
-    if page.paging.number > page.pages:
-        return redirect(this_page(page=page.pages))
+    ranked = recommendations(instance(), library, as_of=from_query("as_of"))
+    page = finding.search(ranked, wanted, paging())
+    if moved := to_last_page(page):
+        return moved
     return render_template(
         "search.html",
         page=page,
         wanted=wanted,
+        as_of=ranked.as_of,
         facets=finding.facets(instance()),
-        highlighted=[one for term in search_terms(wanted.q) for one in term.split(" OR ")],
+        highlighted=[one for term in search_terms(wanted.q)[0] for one in term.split(" OR ")],
     )
 
 

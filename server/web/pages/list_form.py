@@ -31,7 +31,7 @@ def new_list(library: StoredLibrary) -> ResponseReturnValue:
     main = lists.get_list(instance(), library.id)
     options = ListOptions(name="", zone=main.stored.options.zone)
     pace = Pace.of(options, instance().settings)
-    blank = NamedList(replace(main.stored, options=options), False, None, [], pace)
+    blank = NamedList(replace(main.stored, options=options), False, None, None, [], pace)
     if request.method != "POST":
         return _form(library, None, _values_of(blank))
     try:

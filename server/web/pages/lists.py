@@ -1,26 +1,22 @@
 """A list's page, with its feed and its export."""
 
-from datetime import UTC, datetime, timedelta
-
-from flask import flash, redirect, render_template, request
+from flask import flash, render_template, request
 from flask.typing import ResponseReturnValue
 
 from recommender.errors import UnknownInterestError
 from recommender.ranking.ranking import LITTLE_FITS, LITTLE_FITS_SELECTION
 from server.services import editions, libraries, lists
 from server.services.paging import ranked_page
-from server.services.recommendations import recommendations
+from server.services.recommendations import misses, recommendations
 from server.services.sources import catalog_status
 from server.store.libraries import StoredLibrary
 from server.web import access
 from server.web.context import instance
-from server.web.pages.common import OWNED, blueprint, paging, see, this_page
+from server.web.pages.common import OWNED, blueprint, from_query, paging, see, to_last_page
 from server.web.public import feed_url
 from server.web.transfers import list_export
 
 LIST = f"{OWNED}/lists/<list_id>"
-
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 @blueprint.get(OWNED, endpoint="library")
@@ -30,7 +26,7 @@ def show_list(library: StoredLibrary, list_id: str | None = None) -> ResponseRet
     shown, interest = lists.pick_list(all_lists, list_id), request.args.get("interest")
     try:
         ranked = recommendations(
-            instance(), library, shown.stored, interest=interest, as_of=_pinned_moment()
+            instance(), library, shown.stored, interest=interest, as_of=from_query("as_of")
         )
     except UnknownInterestError as error:
         if interest:
@@ -39,9 +35,8 @@ def show_list(library: StoredLibrary, list_id: str | None = None) -> ResponseRet
         flash(str(error))
         return see(".edit_list", list_id=shown.stored.id)
     page = ranked_page(ranked, paging())
-    if page.paging.number > page.pages:
-        return redirect(this_page(page=page.pages))
-    as_of = ranked.as_of or _EPOCH
+    if moved := to_last_page(page):
+        return moved
     return render_template(
         "list.html",
         all_lists=all_lists,
@@ -49,8 +44,11 @@ def show_list(library: StoredLibrary, list_id: str | None = None) -> ResponseRet
         interest=interest and ranked.ranking.chosen,
         ranking=ranked.ranking,
         page=page,
-        pin=str((as_of - _EPOCH) // timedelta.resolution),
-        new_marks=sum(1 for one in ranked.marks.values() if one.state and one.marked_at > as_of),
+        as_of=ranked.as_of,
+        has_new_marks=any(
+            one.state and one.marked_at > ranked.as_of for one in ranked.marks.values()
+        ),
+        misses=misses(library, ranked, shown.stored),
         feed=None if interest else editions.feed_status(instance(), shown.stored, ranked.ranking),
         overview=libraries.overview(instance(), library.id),
         catalog=catalog_status(instance()),
@@ -59,14 +57,6 @@ def show_list(library: StoredLibrary, list_id: str | None = None) -> ResponseRet
         owner_url=access.owner_url(library),
         little_fits=LITTLE_FITS if shown.is_whole and not interest else LITTLE_FITS_SELECTION,
     )
-
-
-def _pinned_moment() -> datetime | None:
-    """Links carry the time of the last mark that the order knows of, in microseconds."""
-    try:
-        return _EPOCH + timedelta(microseconds=int(request.args["as_of"]))
-    except (KeyError, ValueError, OverflowError):
-        return None
 
 
 @blueprint.get(f"{LIST}/export")
@@ -80,7 +70,10 @@ def follow_interest(library: StoredLibrary) -> ResponseReturnValue:
     interest = request.form.get("interest", "")
     existing = (one for one in lists.lists_of(instance(), library.id) if one.interest == interest)
     made = next(existing, None) or lists.create_list(instance(), library, {"interest": interest})
-    flash("This interest has a list and a feed of its own. Its address is in the feed panel.")
+    flash(
+        "This interest has a list and a feed of its own. The feed skips papers that your other "
+        "feeds have sent, unless you edit the list to allow them."
+    )
     return see(".library", list_id=made.stored.id)
 
 

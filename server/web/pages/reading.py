@@ -6,11 +6,10 @@ from flask import abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from server.services import marks
-from server.services.paging import page_of
 from server.store.libraries import StoredLibrary
 from server.store.marks import State
 from server.web.context import instance
-from server.web.pages.common import OWNED, blueprint, paging, this_page
+from server.web.pages.common import OWNED, blueprint, from_query, paging, to_last_page
 from server.web.transfers import reading_list_export
 
 
@@ -33,9 +32,9 @@ def mark(library: StoredLibrary, paper_id: str) -> ResponseReturnValue:
 def reading_list(library: StoredLibrary) -> ResponseReturnValue:
     state, query = _state(request.args.get("state", "saved")), request.args.get("q", "")
     cards = marks.marked_cards(instance(), library.id, [state], query)
-    page = page_of(len(cards), paging(), lambda start, stop: cards[start:stop])
-    if page.paging.number > page.pages:
-        return redirect(this_page(page=page.pages))
+    page = marks.marked_page(cards, paging(), from_query("before"))
+    if moved := to_last_page(page):
+        return moved
     counts = marks.count_marks(instance(), library.id)
     return render_template("reading.html", page=page, state=state, query=query, counts=counts)
 

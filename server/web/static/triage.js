@@ -6,7 +6,8 @@ const TOAST_MILLISECONDS = 8000;
 
 const cards = [...document.querySelectorAll(".paper[id]")];
 const toast = document.getElementById("toast");
-const undoable = [];
+const UNDO_KEY = `undo ${document.getElementById("to-library")?.pathname}`;
+const UNDO_STEPS = 50;
 let current = null;
 let toastTimer;
 let requests = Promise.resolve(); // one after another, so the server ends as the page does
@@ -19,11 +20,13 @@ function say(text, { undo = false, lasting = false } = {}) {
   if (!lasting) toastTimer = setTimeout(() => (toast.hidden = true), TOAST_MILLISECONDS);
 }
 
-function send(form, changes) {
-  const body = new URLSearchParams({ csrf_token: form.elements.csrf_token.value, ...changes });
+function send(address, changes) {
+  const token = document.querySelector("[name=csrf_token]")?.value;
+  const body = new URLSearchParams({ csrf_token: token, ...changes });
   const sent = requests.then(async () => {
-    const options = { method: "POST", body, headers: { Accept: "application/json" } };
-    const reply = await fetch(form.action, options).catch(() => null);
+    const headers = { Accept: "application/json" };
+    const keepalive = body.toString().length < 30000; // it lets a request outlast the page
+    const reply = await fetch(address, { method: "POST", body, headers, keepalive }).catch(() => null);
     const answer = await reply?.json().catch(() => null);
     if (reply?.ok && answer) return answer;
     throw new Error(answer?.error?.message ?? "bibscout did not answer; is it running?");
@@ -32,7 +35,19 @@ function send(form, changes) {
   return sent;
 }
 
+// Kept by the tab, so that a mark can be undone after the page has turned.
+function changeUndoable(change) {
+  const steps = JSON.parse(sessionStorage.getItem(UNDO_KEY) ?? "[]");
+  const result = change(steps);
+  sessionStorage.setItem(UNDO_KEY, JSON.stringify(steps.slice(-UNDO_STEPS)));
+  return result;
+}
+
 function show(card, state) {
+  for (const [counted, step] of [[card.dataset.state, -1], [state, 1]]) {
+    const tally = document.querySelector(`[data-tally="${counted}"]`);
+    if (tally) tally.textContent = (Number(tally.textContent.replaceAll(",", "")) + step).toLocaleString("en");
+  }
   card.dataset.state = state;
   for (const button of card.querySelectorAll("[data-mark]")) {
     button.setAttribute("aria-pressed", button.dataset.mark === state);
@@ -46,30 +61,36 @@ function holdOrder() {
   document.getElementById("rank-again")?.classList.remove("waiting");
 }
 
-function mark(card, state, { isUndo = false } = {}) {
-  const before = card.dataset.state;
-  card.dataset.stored ??= before;
-  if (!isUndo) undoable.push([card, before]);
+function mark(card, state, done) {
+  card.dataset.stored ??= card.dataset.state;
   show(card, state);
   holdOrder();
-  send(card.querySelector(".marks"), { state }).then(
+  send(card.querySelector(".marks").action, { state }).then(
     () => {
       card.dataset.stored = state;
-      say(isUndo ? "Undone." : `${DONE[state]}.`, { undo: undoable.length > 0 });
+      done();
     },
     () => show(card, card.dataset.stored),
   );
 }
 
-function toggle(card, state) {
-  if (card) mark(card, card.dataset.state === state ? "" : state);
+function toggle(card, pressed) {
+  if (!card) return;
+  const { id, dataset } = card;
+  const [address, title] = [card.querySelector(".marks").action, card.querySelector("h1, h2").innerText];
+  const state = dataset.state === pressed ? "" : pressed;
+  changeUndoable((steps) => steps.push({ id, address, title, state: dataset.state }));
+  mark(card, state, () => say(`${DONE[state]}.`, { undo: true }));
 }
 
 function undo() {
-  const [card, state] = undoable.pop() ?? [];
-  if (!card) return;
+  const step = cards.length && changeUndoable((steps) => steps.pop());
+  if (!step) return;
+  const card = document.getElementById(step.id);
+  const done = () => say(`Undone: ${step.title}`);
+  if (!card) return send(step.address, { state: step.state }).then(done, () => {});
   select(card);
-  mark(card, state, { isUndo: true });
+  mark(card, step.state, done);
 }
 
 function select(card) {
@@ -107,6 +128,7 @@ const KEYS = {
   r: () => toggle(inHand(), "read"),
   x: () => toggle(inHand(), "dismissed"),
   u: undo,
+  n: () => inHand() && writeNote(current),
   o: () => inHand()?.querySelector(".abstract details")?.toggleAttribute("open"),
   m: () => inHand()?.querySelector("[data-similar]")?.click(),
   v: () => inHand()?.querySelector("[data-original]")?.click(),
@@ -114,14 +136,21 @@ const KEYS = {
   "?": () => document.getElementById("keys").showModal(),
 };
 
-function keepNote(card, form) {
-  const field = form.elements.note;
-  const note = field.value;
-  if (note === field.defaultValue) return;
+function writeNote(card) {
+  const note = card.querySelector(".note");
+  if (!note) return location.assign(`${card.querySelector("h2 a").href}#note`);
+  note.open = true;
+  note.querySelector("textarea").focus();
+}
+
+function keepNote(card, changes = {}) {
+  const field = card.querySelector("textarea");
+  if (!field || field.value === field.defaultValue) return;
   const stored = field.defaultValue;
-  field.defaultValue = note;
-  send(form, { note }).then(
+  field.defaultValue = field.value;
+  send(card.querySelector(".marks").action, { note: field.value, ...changes }).then(
     ({ state }) => {
+      if ("state" in changes) return;
       show(card, (card.dataset.stored = state));
       say("Your note is kept.");
     },
@@ -130,21 +159,26 @@ function keepNote(card, form) {
 }
 
 for (const card of cards) {
+  const form = card.querySelector(".marks");
   card.addEventListener("focusin", () => {
     current?.classList.remove("current");
     (current = card).classList.add("current");
   });
-  card.querySelector(".marks").addEventListener("submit", (event) => {
+  form.addEventListener("submit", (event) => {
     event.preventDefault();
-    toggle(card, event.submitter.dataset.mark);
+    const pressed = event.submitter.dataset.mark;
+    if (pressed) toggle(card, pressed);
+    keepNote(card, pressed ? { state: card.dataset.state } : {});
   });
-  const noteForm = card.querySelector(".note form");
-  noteForm?.addEventListener("change", () => keepNote(card, noteForm));
-  noteForm?.addEventListener("submit", (event) => {
-    event.preventDefault();
-    keepNote(card, noteForm);
+  // A note saves its paper, which a click on Save that follows at once would then take back.
+  form.addEventListener("mousedown", (event) => {
+    if (document.activeElement === form.elements.note) event.preventDefault();
+  });
+  card.querySelector("textarea")?.addEventListener("blur", (event) => {
+    if (!event.relatedTarget?.dataset.mark) keepNote(card);
   });
 }
+addEventListener("pagehide", () => cards.forEach((card) => keepNote(card)));
 
 for (const link of document.querySelectorAll("[data-copy-bibtex]")) {
   if (!navigator.clipboard) break; // the link then downloads the entry
@@ -178,5 +212,6 @@ if (document.getElementById("keys")) {
   });
   const start = { "#first": cards[0], "#last": cards.at(-1) }[location.hash];
   if (start) select(start);
+  if (location.hash === "#note" && cards.length) writeNote(cards[0]);
   if (!location.hash) document.querySelector(".paper:has(h1)")?.focus({ preventScroll: true });
 }

@@ -14,11 +14,9 @@ from tests.zotero_stand_in import KEY, Zotero
 
 
 @pytest.fixture(autouse=True)
-def zotero(data_dir, monkeypatch):
-    with Zotero() as stand_in:
-        for name, value in stand_in.environment().items():
-            monkeypatch.setenv(name, value)
-        yield stand_in
+def zotero(zotero):
+    """No test here runs without the stand-in."""
+    return zotero
 
 
 @pytest.fixture

@@ -1,0 +1,37 @@
+"""A library that uses every feature, so that every table has rows of it."""
+
+from server.services.zotero_accounts import account_of, connect, start_writing_back
+from server.services.zotero_sync import sync_due_accounts
+from server.web.app import create_app
+from tests.server.owner import Owner
+from tests.support import read
+from tests.zotero_stand_in import KEY
+
+
+def populate(instance, zotero, entries):
+    owner = Owner(create_app(instance).test_client(), entries)
+    thesis = zotero.personal.add_collection("Thesis")
+    for number, entry in enumerate(read(entries).papers):
+        zotero.personal.add(entry.title, collections=[thesis] * (number < 4))
+    connect(instance, owner.id, KEY)
+    assert sync_due_accounts(instance) == []
+
+    saved, finished, dismissed = owner.papers()[:3]
+    owner.mark(saved, note="Ask Zoë about\nthe kettles")
+    owner.mark(finished, state="read")
+    owner.mark(dismissed, state="dismissed")
+    start_writing_back(instance, account_of(instance, owner.id), "")
+    assert sync_due_accounts(instance) == []
+
+    topic = owner.interest("graph")["name"]
+    owner.ok("PATCH", "/interests", json={"interest": topic, "name": "Chapter 3"})
+    owner.ok("PATCH", "/interests", json={"interest": "Thesis", "muted": True})
+    owner.new_list(
+        interest="Chapter 3", sources=["icml-2026"], require=["graph"], exclude=["kettle"],
+        follow=["Osa Tarnwick"], repeats=True, edition_size=2, schedule="mon 09:30",
+        zone="Asia/Tokyo",
+    )  # fmt: skip
+    owner.new_list(name="Quiet", require=["kettle"])
+    owner.upload(b"@misc{a, title = {Survival Analysis}}", "/selection")
+    owner.feed()
+    return owner

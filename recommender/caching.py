@@ -1,11 +1,12 @@
 """Files that can be made again. A cache that cannot be written costs time and nothing else."""
 
 import contextlib
+import io
 import logging
 import os
 import tempfile
 import time
-import io
+import zipfile
 from pathlib import Path
 from typing import Any
 

@@ -19,9 +19,17 @@ def test_the_settings_are_those_in_the_reference():
     assert documented == {f"BIBSCOUT_{name.upper()}" for name in Settings.model_fields}
 
 
+def commands_of(group, prefix):
+    for name, command in group.commands.items():
+        if isinstance(command, click.Group):
+            yield from commands_of(command, f"{prefix} {name}")
+        else:
+            yield f"{prefix} {name}", command
+
+
 def test_every_command_and_option_is_in_the_reference():
-    for name, command in main.commands.items():
-        assert f"`bibscout {name}" in REFERENCE
+    for name, command in commands_of(main, "bibscout"):
+        assert f"| `{name}" in REFERENCE
         for option in command.params:
             assert not isinstance(option, click.Option) or f"`{option.opts[-1]}" in REFERENCE
 
@@ -29,5 +37,17 @@ def test_every_command_and_option_is_in_the_reference():
 def test_every_api_route_is_in_the_api_page():
     page = (DOCS / "api.md").read_text(encoding="utf-8")
     for path, methods in create_app(Instance(load_settings())).spec["paths"].items():
+        short = path.removeprefix("/api/v1").replace("/libraries/{library_id}", "…")
         for method in methods:
-            assert f"`{method.upper()} {path}`" in page
+            assert f"`{method.upper()} {short}`" in page
+
+
+def test_every_link_within_the_manual_leads_somewhere():
+    for page in [DOCS.parent / "README.md", *DOCS.glob("*.md")]:
+        links = re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", page.read_text(encoding="utf-8"))
+        for name, anchor in links:
+            target = page.parent / name if name else page
+            assert target.exists(), (page.name, name)
+            if anchor:
+                headings = re.findall(r"^#+ (.+)", target.read_text(encoding="utf-8"), re.MULTILINE)
+                assert anchor in {one.lower().replace(" ", "-") for one in headings}, page.name

@@ -92,7 +92,6 @@ class Finder:
         return found
 
     def prepare(self) -> None:
-        """Do now what the first search would otherwise wait for."""
         _ = self._texts, self._headings, self._names_by_family
 
     @cached_property

@@ -94,6 +94,11 @@ class Index:
         owned[list(self._owned.rows(taste.entries, taste.description))] = True
         return owned
 
+    def prepare(self) -> None:
+        """Do now what the first ranking and the first search would otherwise wait for."""
+        _ = self._owned, self.row_of
+        self.finder.prepare()
+
     def papers_among(self, entries: list[Paper]) -> list[Paper]:
         """The catalogue's records of those entries that it has."""
         return [self.papers[row] for row in sorted(self._rows_of(entries))]

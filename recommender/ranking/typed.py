@@ -55,7 +55,9 @@ def _stand_ins(index: Index, topic: str) -> list[Paper]:
     rows = rows[best_first((covered + cosines)[rows])[:_CANDIDATES]]
     typicality = matrix[rows] @ matrix[rows].sum(axis=0) / max(len(rows), 1)
     best = [index.papers[row] for row in rows[best_first(typicality + cosines[rows])[:_STAND_INS]]]
-    found = [replace(bare, title=f"{topic}: {one.own_title}", abstract=one.abstract) for one in best]
+    found = [
+        replace(bare, title=f"{topic}: {one.own_title}", abstract=one.abstract) for one in best
+    ]
     return found + [bare] * (_FEWEST_STAND_INS - len(found))
 
 

@@ -29,7 +29,7 @@ class Instance:
 
     def follow_catalog(self) -> None:
         """Index a catalogue that another process has stored, before a request needs it."""
-        self.snapshots.latest()
+        self.snapshots.latest().index.prepare()
 
     def embed_new_papers(self) -> None:
         if self.settings.semantic:

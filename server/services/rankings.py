@@ -79,7 +79,7 @@ class Rankings:
         as_of: datetime | None = None,
     ) -> Ranked:
         """Marks made after `as_of` do not count, which holds the order still during triage."""
-        if snapshot.version > self._version:
+        if snapshot.version != self._version:
             self._version = snapshot.version
             self.forget()  # or they would keep the last catalogue in memory
         with self._database.read() as db:

@@ -56,7 +56,7 @@ class Snapshots:
         if self._loaded and self._loaded.version == version:
             return self._loaded
         with self._loading:
-            if not self._loaded or self._loaded.version < version:
+            if not self._loaded or self._loaded.version != self._stored_version():
                 self._loaded = self._load()
             return self._loaded
 

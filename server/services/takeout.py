@@ -18,7 +18,7 @@ def takeout(instance: Instance, library_id: str) -> bytes:
         require_library(db, library_id)
         rows = belongings.rows_of(db, library_id)
         entries = [Picked(entry) for entry, _ in libraries.dated_entries(db, library_id)]
-        marked = marks.marked_papers(db, library_id)
+        marked = reversed(marks.marked_papers(db, library_id))
     reading = [Picked(paper, mark.note) for paper, mark in marked if mark.state in marks.READING]
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:

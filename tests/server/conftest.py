@@ -11,8 +11,8 @@ from server.services.sources import refresh_due_sources, register_sources
 from server.settings import load_settings
 from server.web.app import create_app
 from tests.postgres import SECRET_KEY, new_database
-from tests.zotero_stand_in import Zotero
 from tests.support import command, invented_papers, program
+from tests.zotero_stand_in import Zotero
 
 # These files' tests run twice, but for those that name the data folder and so expect SQLite in it.
 # Elsewhere, a test asks for it with the marker `on_both_databases`.

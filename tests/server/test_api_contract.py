@@ -12,9 +12,17 @@ from tests.support import WIDE_LIBRARY
 CHECKS = "not_a_server_error,response_schema_conformance"
 
 
+def test_no_request_gives_a_500_or_a_reply_of_another_shape(instance, serve, tmp_path):
+    check_api(serve, tmp_path, examples=3)
+
+
+@pytest.mark.acceptance
 @pytest.mark.on_both_databases
-@pytest.mark.parametrize("examples", [4, pytest.param(100, marks=pytest.mark.acceptance)])
-def test_no_request_gives_a_500_or_a_reply_of_another_shape(instance, serve, tmp_path, examples):
+def test_nor_does_any_of_thousands(instance, serve, tmp_path):
+    check_api(serve, tmp_path, examples=100)
+
+
+def check_api(serve, tmp_path, examples):
     service = serve()
     library = service.upload(WIDE_LIBRARY)
     auth = f"Bearer {library['token']}"

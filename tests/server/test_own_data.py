@@ -44,7 +44,7 @@ def test_deleting_a_library_leaves_every_table_as_it_was(neighbour, instance, zo
     before = contents(instance)
     owner = populate(instance, zotero, WIDE_LIBRARY)
     assert {name for name, rows in contents(instance).items() if not rows} <= {"watches"}
-    owner.ok("DELETE")
+    assert owner.call("DELETE").status_code == 204
     assert contents(instance) == before
     with instance.database.read() as db:
         assert not db.execute(metadata.tables["feed_copies"].select()).all()

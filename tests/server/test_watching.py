@@ -24,7 +24,7 @@ def after_writing(instance, file):
             os.utime(file, (time.time() - seconds_ago,) * 2)
         reread_changed_files(instance)
         found = overview(instance, library_id)
-        return found.report["entries"], found.watch.problem
+        return found.report["entries"], " ".join(found.problems)
 
     return after_writing
 
@@ -59,7 +59,7 @@ def test_a_file_that_cannot_be_opened_keeps_the_library_also_at_a_start(instance
     file.unlink()
     file.mkdir()
     assert watch_files(instance, [file]) == library_id
-    assert "last good library" in overview(instance, library_id).watch.problem
+    assert "last good library" in overview(instance, library_id).problems[0]
 
 
 def test_deleting_the_library_ends_the_watch_and_spares_the_file(instance, file):

@@ -7,10 +7,10 @@ from server.services.zotero_accounts import (
     connect_new,
     redeem_ticket,
 )
-from server.services.zotero_sync import sync_due_accounts
+from server.services.zotero_sync import sync_due_accounts, sync_due_desktop
 from server.store import libraries
 from server.store import zotero as store
-from tests.zotero_stand_in import KEY, Zotero
+from tests.zotero_stand_in import KEY
 
 
 @pytest.fixture(autouse=True)
@@ -66,7 +66,7 @@ class Synced:
     def sync(self):
         """As when its time has come."""
         self.change(next_due_at=now())
-        return sync_due_accounts(self.instance)
+        return sync_due_desktop(self.instance) + sync_due_accounts(self.instance)
 
 
 @pytest.fixture

@@ -49,10 +49,18 @@ def _names(paper: Paper) -> list[Name]:
 
 
 @dataclass(frozen=True)
-class SharedAuthors:
-    evidence: Floats  # for each paper, from 0 towards 1
+class Tally:
+    """What some entries have of the catalogue's names."""
+
+    matches: Floats  # for each name
     entries_by_name: dict[Name, set[int]]  # full names only
     middle_initials: dict[Name, set[str]]
+
+
+@dataclass(frozen=True)
+class SharedAuthors:
+    evidence: Floats  # for each paper, from 0 towards 1
+    tallies: tuple[Tally, ...]
     scorer: "AuthorScorer"
 
     def credible(self, paper: Paper) -> tuple[str, ...]:
@@ -61,10 +69,10 @@ class SharedAuthors:
         The name must be rare, or stand beside another of the paper's names in one entry.
         """
         shared = {
-            author.name: (name, self.entries_by_name[name])
+            author.name: (name, entries)
             for author in paper.authors
             if (name := _name(author))
-            and name in self.entries_by_name
+            and (entries := self._entries_with(name))
             and not self._differs(author, name)
         }
         together = Counter(entry for _, entries in shared.values() for entry in entries)
@@ -75,9 +83,13 @@ class SharedAuthors:
             or any(together[entry] > 1 for entry in entries)
         )
 
+    def _entries_with(self, name: Name) -> list[tuple[int, int]]:
+        found = (tally.entries_by_name.get(name, ()) for tally in self.tallies)
+        return [(number, row) for number, rows in enumerate(found) for row in rows]
+
     def _differs(self, author: Author, name: Name) -> bool:
         """Whether the library only knows this name with other middle names."""
-        middles = self.middle_initials.get(name, set())
+        middles = {one for tally in self.tallies for one in tally.middle_initials.get(name, ())}
         return bool(middles) and _middle_initial(author) not in {"", *middles}
 
 
@@ -124,7 +136,11 @@ class AuthorScorer:
         names = max(len(self._columns), _SMALL_CATALOG_NAMES)
         return self._given[name[0]] * self._family[name[1]] / names
 
-    def compare(self, entries: Sequence[Paper], weights: Floats) -> SharedAuthors:
+    def compare(self, *tallies: Tally) -> SharedAuthors:
+        matches = sum(tally.matches for tally in tallies)
+        return SharedAuthors(np.tanh(self._matrix @ np.log1p(matches) / _SATURATION), tallies, self)
+
+    def tally(self, entries: Sequence[Paper], weights: Floats) -> Tally:
         by_name: defaultdict[Name, set[int]] = defaultdict(set)
         middle_initials: defaultdict[Name, set[str]] = defaultdict(set)
         for row, entry in enumerate(entries):
@@ -153,6 +169,4 @@ class AuthorScorer:
             for column in columns:
                 doubt = (1 + _DOUBT_PER_NAMESAKE * self.namesakes(name)) * len(columns)
                 matches[column] += sum(map(weight_of.__getitem__, rows)) / doubt
-        return SharedAuthors(
-            np.tanh(self._matrix @ np.log1p(matches) / _SATURATION), in_full, middle_initials, self
-        )
+        return Tally(matches, in_full, middle_initials)

@@ -87,7 +87,8 @@ class Index:
         owned, shown = self.owned(taste), self.finder.passing(filters)
         shown[list(self._rows_of([*query.liked, *query.dismissed]))] = False
         followed = self.finder.by_authors(filters.follow)
-        return Ranking(self.scorers.score(taste, query), shown & ~owned, followed, int(owned.sum()))
+        scored = self.scorers.score(self.scorers.basis(taste, query.interest), query)
+        return Ranking(scored, shown & ~owned, followed, int(owned.sum()))
 
     def owned(self, taste: Taste) -> Mask:
         owned = np.zeros(len(self.papers), bool)

@@ -1,6 +1,7 @@
 """One library's order of the catalogue. Reasons are made only for the papers that are shown."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterator, Sequence
+from itertools import islice
 
 import numpy as np
 
@@ -64,14 +65,16 @@ class Ranking:
         fits[: self._leading] = True
         if self.little_fits:  # what turns up far down the list is of some stray entries' making
             fits[self._leading + _FIRST_SCREEN :] = False
-        ids = {place: papers[self._order[place]].id for place in np.flatnonzero(fits).tolist()}
+        fits_well = fits & (self._fit_values >= STRONG)
+        fits_well[: self._leading] = True
 
-        def waits(place: int) -> bool:
-            fits_well = place < self._leading or self._fit_values[place] >= STRONG
-            return not (fits_well and ids[place] in new_ids)
+        def unsent(among: Mask) -> Iterator[tuple[int, str]]:
+            found = ((one, papers[self._order[one]].id) for one in np.flatnonzero(among).tolist())
+            return (pair for pair in found if pair[1] not in except_ids)
 
-        unsent = [place for place, paper_id in ids.items() if paper_id not in except_ids]
-        return self._hits(sorted(sorted(unsent, key=waits)[:most]))
+        chosen = [place for place, paper_id in unsent(fits_well) if paper_id in new_ids][:most]
+        backlog = (place for place, _ in unsent(fits) if place not in chosen)
+        return self._hits(sorted([*chosen, *islice(backlog, most - len(chosen))]))
 
     def _hits(self, places: Sequence[int]) -> list[Hit]:
         scored, rows = self.scored, self._order[list(places)]

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array, vstack
 
 from recommender.paper import Paper
 from recommender.ranking.arrays import Floats, Integers, Mask, above_lowest
-from recommender.ranking.authors import AuthorScorer, SharedAuthors
+from recommender.ranking.authors import AuthorScorer, SharedAuthors, Tally
 from recommender.ranking.constants import Constants
 from recommender.ranking.feedback import left_after_dismissals, neighbours_of_likes
 from recommender.ranking.fit import FAIR, ON_TOPIC, STRONG, Fit
@@ -31,6 +31,19 @@ class Query:
     liked: tuple[Paper, ...] = ()
     dismissed: tuple[Paper, ...] = ()
     semantic: SemanticScorer | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Basis:
+    """The part of the work that likes and dismissals do not change."""
+
+    taste: Taste
+    chosen: Interest | None
+    interests: list[Interest]
+    fit: Fit
+    chosen_centre: Floats | None
+    rows: Integers  # of the entries that set the taste
+    authors: Tally
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,17 +94,27 @@ class Scorers:
         self.text = TextScorer(matrix, vocabulary.idf, constants)
         self._authors = AuthorScorer(papers)
 
-    def score(self, taste: Taste, query: Query) -> Scored:
-        chosen = choose_interest(taste.interests, query.interest) if query.interest else None
+    def basis(self, taste: Taste, interest: str | None) -> Basis:
+        chosen = choose_interest(taste.interests, interest) if interest else None
         interests = [chosen] if chosen else _labelling_interests(taste.interests)
-        sizes = np.array([one.size for one in interests])
         centres = taste.centres(interests)
-        fit = Fit.to(centres, sizes, self.matrix)
+        rows = np.array(chosen.rows) if chosen else taste.unmuted_rows()
+        return Basis(
+            taste=taste,
+            chosen=chosen,
+            interests=interests,
+            fit=Fit.to(centres, np.array([one.size for one in interests]), self.matrix),
+            chosen_centre=centres[:, 0] if chosen else None,
+            rows=rows,
+            authors=self._authors.tally([taste.entries[row] for row in rows], taste.weights[rows]),
+        )
 
-        rows: Integers = np.array(chosen.rows) if chosen else taste.unmuted_rows()
+    def score(self, basis: Basis, query: Query) -> Scored:
+        """The query's interest is in the basis already."""
+        taste, fit, rows = basis.taste, basis.fit, basis.rows
         liked, likes = self.vectors_of(query.liked), list(query.liked)
-        if chosen:  # a like of another subject says nothing about this interest
-            related = np.flatnonzero(liked @ centres[:, 0] >= ON_TOPIC)
+        if basis.chosen_centre is not None:  # a like of another subject says nothing about this one
+            related = np.flatnonzero(liked @ basis.chosen_centre >= ON_TOPIC)
             liked, likes = liked[related], [likes[place] for place in related]
         examples = [*(taste.entries[row] for row in rows), *likes]
         vectors = _stacked(taste.vectors[rows], liked)
@@ -107,7 +130,7 @@ class Scorers:
                 above_lowest(relevance) + self._constants.semantic_weight * meaning
             )
             boost = self._constants.semantic_author_boost
-        authors = self._authors.compare(examples, weights)
+        authors = self._authors.compare(basis.authors, self._authors.tally(likes, like_weights))
         author_factors = 1 + boost * authors.evidence * fit.on_topic
         scores = relevance * author_factors
         scores /= scores.max() or 1
@@ -122,8 +145,8 @@ class Scorers:
         return Scored(
             scorers=self,
             taste=taste,
-            chosen=chosen,
-            interests=interests,
+            chosen=basis.chosen,
+            interests=basis.interests,
             scores=scores * kept,
             undismissed_scores=scores,
             fit=fit,

@@ -12,7 +12,7 @@ from recommender.ranking.arrays import Mask
 from recommender.ranking.finding import Filters
 from recommender.ranking.kept import KeptInterest, with_kept
 from recommender.ranking.ranking import Ranking
-from recommender.ranking.scoring import Query, Scored
+from recommender.ranking.scoring import Basis, Query, Scored
 from recommender.ranking.taste import Taste
 from recommender.ranking.typed import taste_of_topics
 from server.services.embeddings import Embeddings
@@ -51,13 +51,14 @@ class _Profile:
 
 
 @dataclass(frozen=True)
-class _Question:
+class _Subject:
+    """What a ranking is for, whatever has been marked."""
+
+    snapshot: Snapshot
+    library: StoredLibrary
     kept: tuple[KeptInterest, ...]
     interest: str | None
     interest_id: str
-    liked: tuple[str, ...]
-    dismissed: tuple[str, ...]
-    semantic: bool
 
 
 class Rankings:
@@ -66,6 +67,7 @@ class Rankings:
         self._settings = settings
         self._embeddings = embeddings
         self._profile = lru_cache(_KEPT)(self._make_profile)
+        self._basis = lru_cache(_KEPT)(self._make_basis)
         self._scored = lru_cache(_KEPT)(self._score)
         self._version = 0
 
@@ -89,15 +91,12 @@ class Rankings:
             for paper_id, mark in all_marks.items()
             if mark.state and (as_of is None or mark.marked_at <= as_of)
         }
-        question = _Question(
-            kept,
-            interest,
-            "" if interest else options.interest_id,
+        scored = self._scored(
+            _Subject(snapshot, library, kept, interest, "" if interest else options.interest_id),
             _latest(counted, *marks.READING),
             _latest(counted, "dismissed"),
             self._embeddings.is_ready(snapshot, library),
         )
-        scored = self._scored(snapshot, library, question)
         owned, index = self._profile(snapshot, library).owned, snapshot.index
         followed = index.finder.by_authors(options.follow)
         shown = _passing(snapshot, options) & ~owned & (followed | ~scored.muted)
@@ -108,6 +107,7 @@ class Rankings:
 
     def forget(self) -> None:
         self._profile.cache_clear()
+        self._basis.cache_clear()
         self._scored.cache_clear()
 
     def _make_profile(self, snapshot: Snapshot, library: StoredLibrary) -> _Profile:
@@ -134,24 +134,28 @@ class Rankings:
         # The whole catalogue was recommended, so any paper of it that was added is liked.
         return _Profile(taste, owned, tuple(index.papers_among(added_later)))
 
-    def _score(self, snapshot: Snapshot, library: StoredLibrary, question: _Question) -> Scored:
-        profile = self._profile(snapshot, library)
-        taste, interest = with_kept(profile.taste, question.kept), question.interest
-        if wanted := question.interest_id:
+    def _make_basis(self, subject: _Subject) -> Basis:
+        profile = self._profile(subject.snapshot, subject.library)
+        taste, interest = with_kept(profile.taste, subject.kept), subject.interest
+        if wanted := subject.interest_id:
             interest = next((one.name for one in taste.interests if one.id == wanted), None)
             if interest is None:
                 raise UnknownInterestError(
                     "This list's interest has left your library; edit the list to choose another."
                 )
-        marked = {*question.liked, *question.dismissed}
-        added = [paper for paper in profile.added if paper.id not in marked][-_TRAINING_MARKS:]
+        return subject.snapshot.index.scorers.basis(taste, interest)
+
+    def _score(
+        self, subject: _Subject, liked: tuple[str, ...], dismissed: tuple[str, ...], semantic: bool
+    ) -> Scored:
+        snapshot, library, marked = subject.snapshot, subject.library, {*liked, *dismissed}
+        added = [one for one in self._profile(snapshot, library).added if one.id not in marked]
         query = Query(
-            interest,
-            liked=(*added, *self._papers(snapshot, question.liked)),
-            dismissed=self._papers(snapshot, question.dismissed),
-            semantic=self._embeddings.scorer(snapshot, library) if question.semantic else None,
+            liked=(*added[-_TRAINING_MARKS:], *self._papers(snapshot, liked)),
+            dismissed=self._papers(snapshot, dismissed),
+            semantic=self._embeddings.scorer(snapshot, library) if semantic else None,
         )
-        return snapshot.index.scorers.score(taste, query)
+        return snapshot.index.scorers.score(self._basis(subject), query)
 
     def _papers(self, snapshot: Snapshot, ids: tuple[str, ...]) -> tuple[Paper, ...]:
         """A marked paper goes on counting when no source lists it any more."""

@@ -11,11 +11,15 @@ from functools import lru_cache
 
 from markupsafe import Markup, escape
 
+from recommender.identity import words
 from recommender.paper import Paper
+from recommender.ranking.phrases import spans_of
 from recommender.ranking.tokens import singular
 from recommender.text.cleaning import MARKDOWN_SPANS, clean_text, without_markdown
 from recommender.text.tex import replace_formulas
 from server.web.maths import mathml
+
+Terms = list[tuple[str, ...]]
 
 _OPEN = {"strong": "\ue000", "em": "\ue001", "code": "\ue002", "u": "\ue003"}
 _CLOSE = "\ue004"
@@ -45,7 +49,8 @@ _NESTING = 3
 
 def abstract_html(paper: Paper, phrases: Iterable[str] = ()) -> Markup:
     text, formulas = _prepared(paper.markup) if paper.markup else (_public(paper.abstract), ())
-    return Markup("".join(_pieces(text, formulas, _pattern_of(phrases))))
+    terms = [tuple(map(singular, words(phrase))) for phrase in phrases if words(phrase)]
+    return Markup("".join(_pieces(text, formulas, terms)))
 
 
 def _public(text: str) -> str:
@@ -80,11 +85,11 @@ def _signed(tag: str, text: str) -> str:
     return f"{_OPEN[tag]}{text}{_CLOSE}"
 
 
-def _pieces(text: str, formulas: tuple[str, ...], phrases: re.Pattern[str] | None) -> Iterator[str]:
+def _pieces(text: str, formulas: tuple[str, ...], terms: Terms) -> Iterator[str]:
     open_tags: list[str] = []
     for place, piece in enumerate(_PRIVATE.split(text)):
         if place % 2 == 0:
-            yield from _linked(piece, phrases)
+            yield from _linked(piece, terms)
         elif piece in _TAG_OF_SIGN:
             open_tags.append(_TAG_OF_SIGN[piece])
             yield f"<{open_tags[-1]}>"
@@ -95,20 +100,13 @@ def _pieces(text: str, formulas: tuple[str, ...], phrases: re.Pattern[str] | Non
     yield from (f"</{tag}>" for tag in reversed(open_tags))
 
 
-def _linked(text: str, phrases: re.Pattern[str] | None) -> Iterator[str]:
+def _linked(text: str, terms: Terms) -> Iterator[str]:
     for place, piece in enumerate(_ADDRESS.split(text)):
         if place % 2:
             yield f'<a href="{escape(piece)}" rel="nofollow">{escape(piece)}</a>'
             continue
-        for number, part in enumerate(phrases.split(piece) if phrases else [piece]):
-            yield f"<mark>{escape(part)}</mark>" if number % 2 else escape(part)
-
-
-def _pattern_of(phrases: Iterable[str]) -> re.Pattern[str] | None:
-    def any_number(word: str) -> str:
-        stem = singular(word)
-        return f"{stem[:-1]}(?:y|ies)" if stem.endswith("y") else f"{stem}(?:e?s)?"
-
-    split = sorted((re.findall(r"\w+", one.lower()) for one in phrases), key=len, reverse=True)
-    choices = [r"\W{1,3}".join(map(any_number, words)) for words in split if words]
-    return re.compile(rf"\b({'|'.join(choices)})\b", re.IGNORECASE) if choices else None
+        written = 0
+        for start, end in spans_of(terms, piece):
+            yield f"{escape(piece[written:start])}<mark>{escape(piece[start:end])}</mark>"
+            written = end
+        yield escape(piece[written:])

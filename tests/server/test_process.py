@@ -1,5 +1,6 @@
 """The service as a process: its scheduler, restarts and feed readers."""
 
+import os
 import re
 import sqlite3
 import subprocess
@@ -74,6 +75,7 @@ def test_a_served_file_keeps_its_link_and_is_followed_across_restarts(instance, 
     assert service.link.rpartition("/")[2] not in service.log.read_text()
 
     file.write_bytes(OTHER_LIBRARY)
+    os.utime(file, (0, 0))  # a much shorter file is believed once it has been still for a while
     serve(port=httpx.URL(service.url).port)
     eventually(lambda: "1 entry read" in browser.get(page.url).text)
     assert feed in browser.get(page.url).text

@@ -117,8 +117,12 @@ class Card(Paper):
     owned = Boolean(metadata=about("Whether the library has it."))
 
 
+class Item(Card):
+    pass  # APIFlask would list a schema twice that is both a reply and a part of one
+
+
 class Cards(Schema):
-    items = List(Nested(Card))
+    items = List(Nested(Item))
 
 
 class CardPage(Cards):

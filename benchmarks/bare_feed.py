@@ -1,14 +1,12 @@
-"""The baseline for polling: a bare Flask route under waitress that returns one file's bytes."""
+"""The baseline for polling: a bare Flask route that returns one file, under the same server."""
 
-import logging
 import socket
 import sys
 from pathlib import Path
 
 from flask import Flask, Response
-from waitress import create_server
 
-from server.cli.serve import THREADS
+from server.web.serving import run_server
 
 
 def main() -> None:
@@ -18,10 +16,9 @@ def main() -> None:
         "feed",
         lambda token: Response(body, mimetype="application/rss+xml"),
     )
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     listener = socket.create_server(("127.0.0.1", 0))
     print(f"http://127.0.0.1:{listener.getsockname()[1]}", flush=True)
-    create_server(app, sockets=[listener], threads=THREADS).run()
+    run_server(app, listener)
 
 
 if __name__ == "__main__":

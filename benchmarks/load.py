@@ -7,10 +7,12 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -31,6 +33,7 @@ _LIBRARIES = 1000
 _ENTRIES = 300
 _CLIENTS = 50
 _SECONDS = 60
+_POLLING_SECONDS = 5
 _POOLS = ("language-models.bib", "continual-learning.bib", "deepfakes-review.ris", "robot-rl.bib")
 _EVERY_FEED_IN_TURN = """
 local paths, next = {%s}, 0
@@ -44,17 +47,38 @@ def run(data: Path) -> None:
     if not shutil.which("wrk"):
         sys.exit("The load benchmark needs wrk; install it.")
     entries = read_library(*(data / "exports" / name for name in _POOLS)).papers
-    with tempfile.TemporaryDirectory() as name, service(data, Path(name)) as (pid, address):
+    with (
+        tempfile.TemporaryDirectory() as name,
+        service(data, Path(name)) as (pid, address),
+        _memory_of(pid) as samples,
+    ):
         instance = Instance(Settings(data_dir=Path(name)))
         print_table(
             f"Load, with ICML 2026 and {_LIBRARIES:,} libraries of {_ENTRIES} entries",
             ("Measure", "Result", "Target"),
-            _rows(instance, psutil.Process(pid), address, entries),
+            _rows(instance, samples, address, entries),
         )
 
 
+@contextmanager
+def _memory_of(pid: int) -> Iterator[list[float]]:
+    """The megabytes of a process and its children, five times a second."""
+    samples: list[float] = []
+    process, ended = psutil.Process(pid), threading.Event()
+
+    def watch() -> None:
+        while not ended.wait(0.2):
+            with suppress(psutil.NoSuchProcess):
+                family = [process, *process.children()]
+                samples.append(sum(one.memory_info().rss for one in family) / 1e6)
+
+    threading.Thread(target=watch, daemon=True).start()
+    yield samples
+    ended.set()
+
+
 def _rows(
-    instance: Instance, process: psutil.Process, address: str, entries: list[Paper]
+    instance: Instance, samples: list[float], address: str, entries: list[Paper]
 ) -> Iterator[Row]:
     def sample(seed: int) -> list[Paper]:
         return random.Random(seed).sample(entries, _ENTRIES)
@@ -67,15 +91,13 @@ def _rows(
         if number in {_LIBRARIES // 10, _LIBRARIES // 2, _LIBRARIES}:
             while due_list_ids(instance):
                 time.sleep(0.5)
-            memory.append(f"{process.memory_info().rss / 1e6:,.0f} MB at {number:,}")
+            time.sleep(2)
+            memory.append(f"{samples[-1]:,.0f} MB at {number:,}")
     yield "Memory after the first editions, by libraries", ", ".join(memory), "no growth"
     yield from _daily_editions(instance, address, [one.id for one in made], sample(0))
     yield _polling(instance.settings.data_dir, address, [one.feed_token for one in made])
     yield from _crowd(address, [as_bibliography(sample(-seed)) for seed in range(_CLIENTS)])
-    status = Path(f"/proc/{process.pid}/status")
-    if status.exists():
-        peak = int(re.findall(r"VmHWM:\s*(\d+)", status.read_text())[0]) * 1024
-        yield "Peak memory of the whole run", f"{peak / 1e6:,.0f} MB", "1,000 MB"
+    yield "Peak memory of the whole run", f"{max(samples):,.0f} MB", "1,000 MB"
 
 
 def _daily_editions(
@@ -107,7 +129,9 @@ def _polling(folder: Path, address: str, tokens: list[str]) -> Row:
     script.write_text(_EVERY_FEED_IN_TURN % ",".join(map(repr, paths)))
 
     def rate(url: str) -> float:
-        report = subprocess.check_output(["wrk", "-t1", "-c8", "-d5", "-s", script, url], text=True)
+        report = subprocess.check_output(
+            ["wrk", "-t1", "-c8", f"-d{_POLLING_SECONDS}", "-s", script, url], text=True
+        )
         if "Non-2xx" in report:
             sys.exit(report)
         return float(re.findall(r"Requests/sec:\s*([\d.]+)", report)[0])

@@ -1,3 +1,4 @@
 from server.cli import main
 
-main()
+if __name__ == "__main__":  # a helping process imports this again
+    main()

@@ -1,6 +1,5 @@
 """bibscout serve"""
 
-import logging
 import os
 import socket
 
@@ -11,8 +10,6 @@ from server.cli.links import address_of, open_at_terminal, owner_link, remember_
 from server.cli.options import LIBRARY_PATH, recency_option, semantic_option
 from server.cli.output import summary
 from server.cli.reading import check_libraries, follow_libraries
-
-THREADS = 8
 
 
 @click.command()
@@ -33,8 +30,6 @@ def serve(libraries: tuple[str, ...], sources: tuple[str, ...], **flags: object)
 
     “zotero:” or “zotero:COLLECTION” follows the Zotero desktop application instead.
     """
-    from waitress import create_server
-
     from server.jobs import start_scheduler
     from server.services.instance import Instance
     from server.services.libraries import overview
@@ -42,6 +37,7 @@ def serve(libraries: tuple[str, ...], sources: tuple[str, ...], **flags: object)
     from server.services.tokens import operator_token
     from server.settings import load_settings
     from server.web.app import create_app
+    from server.web.serving import run_server
 
     settings = load_settings(**flags)
     listener = _bind(settings.host, settings.port)
@@ -57,20 +53,14 @@ def serve(libraries: tuple[str, ...], sources: tuple[str, ...], **flags: object)
         link = owner_link(link, operator_token(instance, library_id))
     instance.snapshots.latest()
 
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a short queue is no fault
-    server = create_server(
-        create_app(instance),
-        sockets=[listener],
-        threads=THREADS,
-        clear_untrusted_proxy_headers=False,  # the application decides what they are worth
-    )
+    app = create_app(instance)
     remember_address(settings.data_dir, address)
     click.echo(f"bibscout is running at {address} (Ctrl+C stops it).", err=True)
     click.echo(link)
     scheduler = start_scheduler(instance)
     if libraries:
         open_at_terminal(link)
-    server.run()
+    run_server(app, listener)
     scheduler.shutdown(wait=False)
     # Python would wait for a download to end. Every write is a transaction, so none has to.
     os._exit(0)

@@ -10,7 +10,7 @@ from apscheduler.schedulers.background import BackgroundScheduler
 from apscheduler.schedulers.base import BaseScheduler
 
 from recommender.errors import BibscoutError
-from server.services.editions import publish_due_editions
+from server.jobs.backlog import publish_with_help
 from server.services.instance import Instance, now
 from server.services.sources import refresh_due_sources
 from server.services.watching import reread_changed_files
@@ -37,7 +37,7 @@ JOBS = (
     Job(reread_changed_files, 2, Scope.MACHINE),
     Job(sync_due_desktop, 2, Scope.MACHINE),
     Job(sync_due_accounts, 2),
-    Job(publish_due_editions, 3),
+    Job(publish_with_help, 3),
     Job(Instance.follow_catalog, 2, Scope.PROCESS),
     Job(Instance.embed_new_papers, 2, Scope.PROCESS),
 )

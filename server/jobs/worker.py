@@ -16,7 +16,8 @@ from procrastinate.manager import JobManager
 from recommender.errors import BibscoutError
 from server.errors import StorageError
 from server.jobs import JOBS, Job, Scope, repeat, start_scheduler
-from server.services.editions import due_list_ids, publish_due_editions, publish_list
+from server.jobs.backlog import publish_with_help
+from server.services.editions import due_list_ids, publish_list
 from server.services.instance import Instance
 from server.store.postgresql import PostgresDatabase
 from server.store.queue import prepare_queue
@@ -96,7 +97,7 @@ class _Worker:
         """Nothing is queued twice, so the queue is never longer than the jobs and the lists."""
         try:
             queued = {one.lock for one in await self._queue.list_jobs_async()}
-            if job.run is publish_due_editions:
+            if job.run is publish_with_help:
                 for list_id in await asyncio.to_thread(due_list_ids, self._instance):
                     if list_id not in queued:
                         await self._task(publish_list, list_id, 0).defer_async(list_id=list_id)

@@ -1,6 +1,7 @@
 """Publishing editions. Any number of processes may try; each slot is published once."""
 
 import logging
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
@@ -30,8 +31,12 @@ class FeedStatus:
 
 def publish_due_editions(instance: Instance) -> int:
     """Returns how many editions were published."""
+    return publish_lists(instance, due_list_ids(instance))
+
+
+def publish_lists(instance: Instance, list_ids: Iterable[str]) -> int:
     published = 0
-    for list_id in due_list_ids(instance):
+    for list_id in list_ids:
         try:
             published += publish_list(instance, list_id)
         except StorageError:

@@ -10,6 +10,7 @@ from feeds.writing import Feed, FeedFormat, Links, write_feed
 from server.errors import NotFoundError, StorageError
 from server.services.instance import Instance
 from server.store import catalog, editions, feeds, libraries, lists
+from server.store.feeds import StoredFeed
 from server.store.lists import PaperList
 
 _MOST_ITEMS = 200  # forty days of default editions, for a reader that has been away
@@ -23,27 +24,40 @@ class WrittenFeed:
     changed_at: datetime
 
 
-def get_feed(
+def kept_feed(
+    instance: Instance, feed_token: str, format_: str, base_url: str
+) -> WrittenFeed | None:
+    """The stored copy, unless it is out of date or for another address."""
+    stored, stamp = _look_up(instance, feed_token, format_, base_url)
+    if stored.body and stored.stamp == stamp:
+        return WrittenFeed(stored.body, stamp, stored.changed_at)
+    return None
+
+
+def renew_feed(
     instance: Instance,
     feed_token: str,
     format_: FeedFormat,
     base_url: str,
     links_of: Callable[[PaperList], Links],
 ) -> WrittenFeed:
-    """`links_of` gives addresses under `base_url`."""
+    """Write it, and keep a copy. `links_of` gives addresses under `base_url`."""
+    stored, stamp = _look_up(instance, feed_token, format_, base_url)
+    body = write_feed(_feed(instance, stored.list_id, stored.changed_at, links_of), format_)
+    # A full disk must not stop feeds.
+    with contextlib.suppress(StorageError), instance.database.write() as db:
+        feeds.save_copy(db, stored.list_id, format_, stamp, body)
+    return WrittenFeed(body, stamp, stored.changed_at)
+
+
+def _look_up(instance: Instance, token: str, format_: str, base_url: str) -> tuple[StoredFeed, str]:
+    """With the stamp that a copy of it must have."""
     with instance.database.glance() as db:
-        stored = feeds.find_feed(db, feed_token, format_)
+        stored = feeds.find_feed(db, token, format_)
     if stored is None:
         raise _no_such_feed()
     grounds = f"{_WRITER_VERSION} {stored.list_id} {stored.changed_at} {base_url}"
-    stamp = hashlib.sha256(grounds.encode()).hexdigest()[:32]
-    body = stored.body if stored.stamp == stamp else None
-    if body is None:
-        body = write_feed(_feed(instance, stored.list_id, stored.changed_at, links_of), format_)
-        # A full disk must not stop feeds.
-        with contextlib.suppress(StorageError), instance.database.write() as db:
-            feeds.save_copy(db, stored.list_id, format_, stamp, body)
-    return WrittenFeed(body, stamp, stored.changed_at)
+    return stored, hashlib.sha256(grounds.encode()).hexdigest()[:32]
 
 
 def _feed(

@@ -4,8 +4,8 @@ from datetime import timedelta
 from typing import Any
 
 from apiflask import APIFlask
-from flask import Flask, Request, Response, request
-from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
+from flask import Flask, Response, request
+from flask.sessions import SecureCookieSessionInterface
 from flask_wtf import CSRFProtect
 
 from server.services.instance import Instance
@@ -22,15 +22,10 @@ from server.web import (
     zotero,
 )
 from server.web.context import INSTANCE
+from server.web.headers import safety_headers
+from server.web.polling import CopiesFirst
 
 _FORM_OVERHEAD = 64 * 1024
-_HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; "
-        "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
-    ),
-    "X-Content-Type-Options": "nosniff",
-}
 
 
 class _Cookie(SecureCookieSessionInterface):
@@ -39,12 +34,6 @@ class _Cookie(SecureCookieSessionInterface):
 
     def get_cookie_path(self, app: Flask) -> str:
         return request.script_root or "/"
-
-    def open_session(self, app: Flask, request: Request) -> SecureCookieSession | None:
-        """Feeds and files are most of the requests, and have no use for the cookie."""
-        if request.path.startswith(("/feeds/", "/static/")):
-            return self.session_class()
-        return super().open_session(app, request)
 
 
 class _App(APIFlask):
@@ -76,6 +65,7 @@ def create_app(instance: Instance) -> APIFlask:
         HTTP_ERROR_SCHEMA=api.replies.ErrorReply,
     )
     display.register(app)
+    app.wsgi_app = CopiesFirst(app.wsgi_app, instance)  # type: ignore[method-assign]
     addresses.register(app, instance.settings)
     admission.register(app, instance.settings)
     CSRFProtect(app).exempt(api.blueprint)  # it takes no cookies
@@ -87,9 +77,6 @@ def create_app(instance: Instance) -> APIFlask:
 
 
 def _with_headers(response: Response) -> Response:
-    response.headers.extend(_HEADERS)
-    # A page at an address with a token in it must not name itself even to this server's proxy.
-    has_token = request.path.startswith(("/open/", "/feeds/"))
-    response.headers.add("Referrer-Policy", "no-referrer" if has_token else "same-origin")
+    response.headers.extend(safety_headers(request.path))
     response.headers.setdefault("Cache-Control", "private, no-cache")
     return response

@@ -5,13 +5,13 @@ from typing import Any
 from apiflask import APIBlueprint
 from flask import Response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from werkzeug.http import http_date, is_resource_modified
 
 from feeds.writing import FeedFormat, Links
-from server.services.feeds import get_feed
+from server.services.feeds import kept_feed, renew_feed
 from server.services.finding import get_paper
 from server.store.lists import PaperList
 from server.web.context import instance
+from server.web.polling import base_url_of, feed_reply
 from server.web.transfers import paper_export
 
 blueprint = APIBlueprint("public", __name__, enable_openapi=False)
@@ -39,14 +39,9 @@ def feed(feed_token: str, format_: FeedFormat) -> Response:
             own_paper=lambda paper_id: own("pages.paper", paper_id=paper_id),
         )
 
-    written = get_feed(instance(), feed_token, format_, request.url_root, links_of)
-    is_wanted = is_resource_modified(request.environ, written.etag, None, written.changed_at)
-    return Response(
-        written.body if is_wanted else b"",
-        200 if is_wanted else 304,
-        {"ETag": f'"{written.etag}"', "Last-Modified": http_date(written.changed_at)},
-        content_type=f"application/{format_}+xml; charset=utf-8",
-    )
+    wanted = instance(), feed_token, format_, base_url_of(request.environ)
+    written = kept_feed(*wanted) or renew_feed(*wanted, links_of)
+    return Response(*feed_reply(written, format_, request.environ))
 
 
 @blueprint.get("/papers/<paper_id>")

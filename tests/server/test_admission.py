@@ -45,7 +45,9 @@ def upload(client, data=OTHER_LIBRARY, form=(), **options):
 )
 def test_only_numbers_and_trusted_names_are_answered(client_with, host, status):
     client = client_with(trusted_hosts="lab.example.org, other.example.org")
-    for path in ("/", "/healthz", "/api/v1/catalog", "/static/style.css"):
+    feed = upload(client).json["links"]["rss"].removeprefix("http://localhost")
+    client.get(feed)
+    for path in ("/", "/healthz", "/api/v1/catalog", "/static/style.css", feed):
         with client.get(path, headers={"Host": host}) as reply:
             assert reply.status_code == status
             assert ("BIBSCOUT_TRUSTED_HOSTS" in reply.text) == (status == 400)
@@ -155,7 +157,7 @@ def test_a_wrong_address_setting_is_refused_at_the_start(monkeypatch, name, valu
 
 def test_no_token_reaches_the_log_even_when_a_request_crashes(client, caplog, monkeypatch):
     owner = Owner(client)
-    for module in ("server.web.public.get_feed", "server.web.pages.start.library_of"):
+    for module in ("server.web.public.renew_feed", "server.web.pages.start.library_of"):
         monkeypatch.setattr(module, lambda *_: 1 / 0)
     assert {client.get(owner.links[one]).status_code for one in ("rss", "page")} == {500}
     assert caplog.text.count("ZeroDivisionError") == 2

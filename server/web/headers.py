@@ -1,0 +1,16 @@
+"""What every reply tells the browser."""
+
+_POLICY = (
+    "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; "
+    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+
+
+def safety_headers(path: str) -> list[tuple[str, str]]:
+    # A page at an address with a token in it must not name itself even to this server's proxy.
+    has_token = path.startswith(("/open/", "/feeds/"))
+    return [
+        ("Content-Security-Policy", _POLICY),
+        ("X-Content-Type-Options", "nosniff"),
+        ("Referrer-Policy", "no-referrer" if has_token else "same-origin"),
+    ]

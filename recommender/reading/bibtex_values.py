@@ -15,6 +15,8 @@ _JOIN = re.compile(r"\s*#\s*")
 
 def split_value(value: str) -> list[str] | None:
     """The parts that `#` joins, with their delimiters; None if the value is malformed."""
+    if value.rfind("{") == 0 and value.find("}") == len(value) - 1 and value[-2] != "\\":
+        return [value]  # most values
     parts = []
     start = 0
     while end := _end_of_part(value, start):

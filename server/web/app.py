@@ -1,5 +1,6 @@
 """The WSGI application."""
 
+import mimetypes
 from datetime import timedelta
 from typing import Any
 
@@ -45,6 +46,7 @@ class _App(APIFlask):
 
 
 def create_app(instance: Instance) -> APIFlask:
+    mimetypes.add_type("text/javascript", ".js")  # Windows's registry may say text/plain
     # The docs page would load scripts from another host.
     app = _App(
         __name__, title="bibscout", version="1", spec_path="/api/v1/openapi.json", docs_path=None

@@ -1,5 +1,5 @@
 // Conveniences only: every page works without this script.
-"use strict";
+import { say } from "./toast.js";
 
 const POLL_MILLISECONDS = 1500;
 
@@ -12,6 +12,24 @@ for (const button of document.querySelectorAll("[data-copy]")) {
     button.textContent = "Copied";
     setTimeout(() => (button.textContent = "Copy"), 2000);
   });
+}
+
+for (const link of document.querySelectorAll("[data-copy-bibtex]")) {
+  if (!navigator.clipboard) break; // the link then downloads the entry
+  const button = document.createElement("button");
+  Object.assign(button, { type: "button", className: "link", textContent: "Copy BibTeX" });
+  button.addEventListener("click", () => {
+    // Safari lets only the click itself write, so it is handed the text as a promise.
+    const entry = fetch(link.href).then(async (reply) => {
+      if (!reply.ok) throw new Error(reply.statusText);
+      return new Blob([await reply.text()], { type: "text/plain" });
+    });
+    navigator.clipboard.write([new ClipboardItem({ "text/plain": entry })]).then(
+      () => say("BibTeX copied."),
+      () => location.assign(link.href),
+    );
+  });
+  link.replaceWith(button);
 }
 
 for (const field of document.querySelectorAll("[data-zone]")) {

@@ -1,0 +1,104 @@
+"""Data of every released format opens, whole."""
+
+import contextlib
+import json
+import sqlite3
+from pathlib import Path
+
+import feedparser
+import pytest
+
+from server.services.backups import back_up, restore
+from server.services.zotero_accounts import account_of, sync_soon
+from server.services.zotero_sync import sync_due_accounts
+from server.settings import load_settings
+from server.store.database import REVISION
+from server.web.app import create_app
+from tests.server.populating import populate
+from tests.server.stored import contents
+from tests.support import WIDE_LIBRARY
+from tests.zotero_stand_in import KEY
+
+RELEASED = Path(__file__).parent / "released"
+FOLDERS = sorted(path for path in RELEASED.iterdir() if path.is_dir())
+# What is stored, and not what the ranker makes of it, which a later release may improve.
+STORED = ("", "/lists", "/reading-list", "/reading-list?state=dismissed")
+
+
+def observed(instance, library_id, token):
+    client = create_app(instance).test_client()
+    headers = {"Authorization": f"Bearer {token}"}
+    base = f"/api/v1/libraries/{library_id}"
+    replies = {path: client.get(base + path, headers=headers).json for path in STORED}
+    for one in replies["/lists"]["items"]:
+        if not one["repeats"]:
+            del one["zone"]  # the machine's
+    interests = client.get(f"{base}/interests", headers=headers).json["items"]
+    return {
+        "replies": replies,
+        "kept": {one["name"]: one["muted"] for one in interests if one["name"][0].isupper()},
+        "feeds": [
+            [[entry.id, entry.title] for entry in feedparser.parse(client.get(url).data).entries]
+            for url in (one["links"]["rss"] for one in replies["/lists"]["items"])
+        ],
+        "keys": client.get(f"{base}/reading-list/export?format=ris", headers=headers).text.split(),
+        "rows": {name: len(rows) for name, rows in contents(instance).items()},
+    }
+
+
+def without_additions(now, then):
+    """A later release may add fields and tables."""
+    if isinstance(now, dict) and isinstance(then, dict):
+        return {name: without_additions(now[name], then[name]) for name in then if name in now}
+    if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
+        return list(map(without_additions, now, then))
+    return now
+
+
+@pytest.fixture(params=FOLDERS, ids=lambda folder: folder.name)
+def release(request, zotero, monkeypatch):
+    expected = json.loads((request.param / "expected.json").read_text(encoding="utf-8"))
+    monkeypatch.setenv("BIBSCOUT_SECRET_KEY", expected["secret_key"])
+    return request.param, expected
+
+
+def check(instance, expected, zotero):
+    found = observed(instance, expected["library_id"], expected["token"])
+    assert without_additions(found, expected["observed"]) == expected["observed"]
+    sync_soon(instance, account_of(instance, expected["library_id"]))
+    sync_due_accounts(instance)
+    assert KEY in str(zotero.requests[0].headers)
+
+
+def test_a_released_database_opens_whole(release, start, data_dir, zotero):
+    folder, expected = release
+    data_dir.mkdir()
+    with contextlib.closing(sqlite3.connect(data_dir / "bibscout.sqlite")) as connection:
+        connection.executescript((folder / "database.sql").read_text(encoding="utf-8"))
+    check(start(), expected, zotero)
+
+
+@pytest.mark.on_both_databases
+def test_a_released_backup_is_restored_whole(release, start, zotero):
+    folder, expected = release
+    restore(load_settings(), folder / "backup.zip", replace=False)
+    check(start(), expected, zotero)
+
+
+def test_the_present_format_has_its_folder():
+    assert RELEASED / REVISION in FOLDERS
+
+
+@pytest.mark.acceptance
+@pytest.mark.skipif(RELEASED / REVISION in FOLDERS, reason="the present format has its folder")
+def test_make_the_folder_of_a_new_format(zotero, instance, data_dir):
+    owner, folder = populate(instance, zotero, WIDE_LIBRARY), RELEASED / REVISION
+    folder.mkdir()
+    back_up(instance.settings, folder / "backup.zip")
+    with contextlib.closing(sqlite3.connect(data_dir / "bibscout.sqlite")) as connection:
+        lines = (one for one in connection.iterdump() if not one.startswith('INSERT INTO "feed_c'))
+        (folder / "database.sql").write_text("\n".join(lines) + "\n", encoding="utf-8")
+    expected = {"secret_key": instance.secret_key, "library_id": owner.id, "token": owner.token}
+    expected["observed"] = observed(instance, owner.id, owner.token)
+    (folder / "expected.json").write_text(json.dumps(expected, indent=1) + "\n", encoding="utf-8")
+    assert all(expected["observed"].values())

@@ -55,21 +55,18 @@ def due_list_ids(instance: Instance) -> list[str]:
 
 
 def publish_list(instance: Instance, list_id: str) -> bool:
-    """Does nothing unless the list is still due."""
+    """False if it is no longer due, there was nothing to send, or another process was first."""
     with instance.database.read() as db:
         found = lists.get_list(db, list_id)
-    return found is not None and found.next_due_at <= now() and publish_edition(instance, found)
-
-
-def publish_edition(instance: Instance, due: PaperList) -> bool:
-    """False if there was nothing to send, or another process was first."""
-    return _publish(instance, due, scheduled=True) is not None
+    if found is None or found.next_due_at > now():
+        return False
+    return _publish(instance, found, scheduled=True) is not None
 
 
 def publish_first_edition(instance: Instance, created: PaperList) -> None:
     """The list is stored already, so a failure here is left to the schedule."""
     try:
-        publish_edition(instance, created)
+        _publish(instance, created, scheduled=True)
     except StorageError as error:
         _log.warning("%s", error)
 

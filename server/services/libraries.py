@@ -78,10 +78,6 @@ def add_library(instance: Instance, upload: Upload, zone: str = "") -> tuple[Sto
     return library, token
 
 
-def import_library(instance: Instance, files: Sequence[File]) -> tuple[StoredLibrary, str]:
-    return add_library(instance, from_files(files))
-
-
 def create_with_list(
     instance: Instance,
     db: Transaction,

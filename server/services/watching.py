@@ -8,7 +8,7 @@ from pathlib import Path
 
 from recommender.errors import BibscoutError, UnreadableFileError
 from recommender.reading.library import File, Library, load_file, parse_library
-from server.services.editions import publish_edition
+from server.services.editions import publish_first_edition
 from server.services.instance import Instance, now
 from server.services.libraries import create_with_list, library_name
 from server.store import libraries, watches
@@ -40,7 +40,7 @@ def watch_files(instance: Instance, paths: Sequence[Path]) -> str:
     with instance.database.write() as db:
         library, main_list = create_with_list(instance, db, library_name(files), content)
         watches.add_watch(db, Watch(library.id, names, stamp, content.cut_off, problem=""))
-    publish_edition(instance, main_list)
+    publish_first_edition(instance, main_list)
     return library.id
 
 

@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from recommender.errors import BibscoutError
 from server.errors import NotFoundError, StorageError
-from server.services.editions import publish_edition
+from server.services.editions import publish_first_edition
 from server.services.instance import Instance, now
 from server.services.libraries import create_with_list
 from server.services.zotero_runs import Run, SupersededError
@@ -85,5 +85,5 @@ def _create(instance: Instance, collection: str) -> str:
             synced_at=moment,
         )
         zotero.add_account(db, account)
-    publish_edition(instance, main_list)
+    publish_first_edition(instance, main_list)
     return library.id

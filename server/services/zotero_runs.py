@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from datetime import timedelta
 from typing import Any, Self
 
-from server.services.editions import publish_edition
+from server.services.editions import publish_first_edition
 from server.services.instance import Instance, now
 from server.services.libraries import check_size, create_with_list
 from server.store import libraries, zotero
@@ -70,7 +70,7 @@ class Run:
                 made = {"library_id": library.id, "synced_at": library.updated_at}
                 owned = zotero.change_account(db, self.account.id, made)
             self.account = owned or self.account
-            publish_edition(self.instance, main_list)
+            publish_first_edition(self.instance, main_list)
             return
         with self.instance.database.read() as db:
             stored = [paper for paper, _ in libraries.dated_entries(db, library_id)]

@@ -15,6 +15,7 @@ from server.services.zotero_sync import sync_due_accounts
 from server.store.tables.catalog import sources
 from server.store.tables.lists import lists
 from server.store.tables.zotero import zotero_accounts
+from tests.server.owner import import_library
 from tests.support import LIBRARY, WIDE_LIBRARY, invented_papers, paper
 from tests.zotero_stand_in import KEY, Zotero
 
@@ -32,11 +33,11 @@ def make_due(instance, table):
 
 
 def _with_a_library(instance, _request):
-    libraries.import_library(instance, [File("mine.bib", WIDE_LIBRARY)])
+    import_library(instance, [File("mine.bib", WIDE_LIBRARY)])
 
 
 def _upload(instance):
-    libraries.import_library(instance, [File("new.bib", LIBRARY + WIDE_LIBRARY)])
+    import_library(instance, [File("new.bib", LIBRARY + WIDE_LIBRARY)])
 
 
 def _upload_again(instance):

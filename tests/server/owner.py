@@ -5,7 +5,12 @@ import re
 
 import feedparser
 
+from server.services.libraries import add_library, from_files
 from tests.support import WIDE_LIBRARY
+
+
+def import_library(instance, files):
+    return add_library(instance, from_files(files))
 
 
 class Owner:

@@ -15,12 +15,12 @@ from recommender.errors import BibscoutError
 from recommender.reading.library import File
 from server.services.backups import back_up, restore
 from server.services.instance import now
-from server.services.libraries import import_library
 from server.settings import load_settings
 from server.store import copying, sources
 from server.store.tables import metadata
 from server.store.tables.catalog import papers
 from tests.postgres import new_database
+from tests.server.owner import import_library
 from tests.server.stored import add_a_row_to_every_table, contents
 from tests.support import LIBRARY, OTHER_LIBRARY, bibscout
 

@@ -38,6 +38,7 @@ def test_a_real_library_goes_through_list_feed_and_export(real_data, site, serve
     expect(page.locator("#report")).to_contain_text("660 entries read")
     expect(page.locator(".paper").first).to_contain_text("Because you have")
 
+    page.wait_for_load_state()
     page.keyboard.press("j")
     page.keyboard.press("o")
     expect(page.locator(".paper").first.get_by_text("Less", exact=True)).to_be_visible()

@@ -11,14 +11,14 @@ from recommender.export.formats import export
 from recommender.reading.library import File
 from server.jobs import backlog
 from server.services import editions as service
-from server.services.libraries import from_files, import_library, replace_library
+from server.services.libraries import from_files, replace_library
 from server.services.lists import get_list
 from server.services.recommendations import recommendations
 from server.services.sources import refresh_due_sources, register_sources
 from server.store import editions
 from server.store.tables.lists import lists
 from tests.server.kill_cases import make_due
-from tests.server.owner import Owner
+from tests.server.owner import Owner, import_library
 from tests.support import OTHER_LIBRARY, WIDE_LIBRARY, bibscout, eventually, invented_papers
 
 

@@ -20,12 +20,13 @@ from procrastinate.jobs import Status
 from recommender.reading.library import File
 from server.errors import StorageError
 from server.jobs.worker import _InsistentManager
-from server.services.libraries import delete_library, import_library
+from server.services.libraries import delete_library
 from server.services.watching import watch_files
 from server.store.queue import prepare_queue
 from server.store.tables.lists import lists
 from tests.postgres import outage
 from tests.server.kill_cases import make_due
+from tests.server.owner import import_library
 from tests.server.stored import contents
 from tests.support import LIBRARY, WIDE_LIBRARY, bibscout, command, eventually, invented_papers
 

@@ -3,8 +3,9 @@
 import httpx
 
 from recommender.reading.library import File
-from server.services.libraries import from_files, import_library, replace_library
+from server.services.libraries import from_files, replace_library
 from server.services.recommendations import recommendations
+from tests.server.owner import import_library
 from tests.support import LIBRARY, WIDE_LIBRARY, bibscout, eventually, titles
 
 NO_SHARED_WORD = b"@misc{a, title = {Mortality prognosis from hospital admissions}}"

@@ -6,8 +6,8 @@ import pytest
 from recommender import BibscoutError
 from recommender.reading.library import File
 from server.services import sources as service
-from server.services.libraries import import_library
 from server.store import editions, sources
+from tests.server.owner import import_library
 from tests.support import (
     ABSTRACTS_PATH,
     LIST_PATH,

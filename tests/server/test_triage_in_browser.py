@@ -40,6 +40,7 @@ def states(page, count):
 
 
 def press(page, keys):
+    page.wait_for_load_state()
     for key in keys:
         page.keyboard.press(key)
 
@@ -104,7 +105,6 @@ def test_a_mark_is_undone_after_the_page_has_turned(service, open_page):
     page.locator(".paper").last.focus()
     press(page, "xj")
     expect(page.locator(".pager")).to_contain_text("Page 2")
-    page.wait_for_load_state()
     press(page, "u")
     expect(page.locator("#toast")).to_contain_text(f"Undone: {last}")
     page.get_by_role("link", name="Papers", exact=True).click()
@@ -207,6 +207,8 @@ def test_every_page_is_accessible_and_fits_in_light_and_dark(service, open_page)
     own = [
         "/about",
         "/delete",
+        "/plugin",
+        "/zotero",
         "/lists/new",
         "/reading-list",
         "/search?q=graph",

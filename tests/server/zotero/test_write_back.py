@@ -7,7 +7,7 @@ import pytest
 from recommender.reading.library import File
 from server.services import zotero_accounts as accounts
 from server.services.instance import now
-from server.services.libraries import delete_library, import_library
+from server.services.libraries import delete_library
 from server.services.sources import register_sources
 from server.services.zotero_sync import sync_due_accounts
 from server.store import marks
@@ -15,6 +15,7 @@ from server.store.zotero import delivered_ids
 from server.zotero.connection import ZoteroError
 from server.zotero.items import ApiObject, item_of, paper_of
 from server.zotero.web_api import WebApi
+from tests.server.owner import import_library
 from tests.support import LIBRARY, paper
 from tests.zotero_stand_in import KEY, USER, Reply, cut_off, too_many_requests
 

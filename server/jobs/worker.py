@@ -17,7 +17,7 @@ from recommender.errors import BibscoutError
 from server.errors import StorageError
 from server.jobs import JOBS, Job, Scope, repeat, start_scheduler
 from server.jobs.backlog import publish_with_help
-from server.services.editions import due_list_ids, publish_list
+from server.services.editions import due_list_ids, publish_lists
 from server.services.instance import Instance
 from server.store.postgresql import PostgresDatabase
 from server.store.queue import prepare_queue
@@ -30,6 +30,10 @@ _HEARTBEAT_SECONDS = 2
 _DEAD_AFTER_SECONDS = 10
 _RETRY_SECONDS = 2
 _AHEAD_OF_EDITIONS = 1
+
+
+def publish_list(instance: Instance, list_id: str) -> None:
+    publish_lists(instance, [list_id])
 
 
 def work(instance: Instance) -> None:
@@ -59,7 +63,8 @@ class _Worker:
         self._queue = self._app.job_manager = _InsistentManager(connector)
         self._add_task(publish_list)
         for job in _SHARED:
-            self._add_task(job.run)
+            if job.run is not publish_with_help:  # that one is queued list by list
+                self._add_task(job.run)
 
     async def run(self) -> None:
         clock = AsyncIOScheduler(timezone=UTC)
@@ -86,8 +91,7 @@ class _Worker:
         def run(**arguments: str) -> None:
             """It is not retried: what is still due is deferred again."""
             try:
-                if action(self._instance, **arguments) and action is publish_list:
-                    _log.info("Published an edition of list %s.", arguments["list_id"])
+                action(self._instance, **arguments)
             except BibscoutError as error:
                 _log.warning("%s", error)
             except Exception:

@@ -42,7 +42,8 @@ def publish_lists(instance: Instance, list_ids: Iterable[str]) -> int:
         except StorageError:
             raise
         except Exception:  # one library's trouble must not hold up everyone behind it
-            _log.exception("The edition of list %s failed.", list_id)
+            _log.exception("The edition of list %s failed, and is tried again in an hour.", list_id)
+            _postpone(instance, list_id)
     if published:
         _log.info("Published %s new %s.", published, "edition" if published == 1 else "editions")
     return published
@@ -121,6 +122,12 @@ def _publish(instance: Instance, seen: PaperList, *, scheduled: bool) -> list[Hi
             editions.add_edition(db, seen.id, slot, moment, content)
         lists.save_list(db, replace(current, changed_at=moment) if is_news else current)
     return content if is_news else None
+
+
+def _postpone(instance: Instance, list_id: str) -> None:
+    with instance.database.write() as db:
+        if failed := lists.get_list(db, list_id):
+            lists.save_list(db, replace(failed, next_due_at=now() + timedelta(hours=1)))
 
 
 def _spent(db: Transaction, paper_list: PaperList) -> set[str]:

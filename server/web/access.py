@@ -2,6 +2,7 @@
 
 from flask import abort, g, session, url_for
 
+from server.services.instance import now
 from server.services.tokens import library_of
 from server.store.libraries import StoredLibrary
 from server.web.context import instance
@@ -48,5 +49,8 @@ def owned_library(library_id: str) -> StoredLibrary:
             "This browser does not hold that library, or it has been deleted. Open its owner "
             "link, or run “bibscout open” on the machine where bibscout runs.",
         )
+    month = f"{now():%Y-%m}"
+    if session.get("month") != month:
+        session["month"] = month  # any change renews the cookie
     g.library = library  # for the templates, and for links that stay within it
     return library

@@ -2,6 +2,7 @@
 
 import ipaddress
 from collections.abc import Iterable
+from functools import cached_property
 from urllib.parse import urlsplit
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
@@ -12,24 +13,22 @@ from seeds.download import is_loopback
 from server.settings import Settings
 from server.web.context import instance
 
+IS_TRUSTED = "bibscout.is_trusted"
+
 _ASKED_HOST = "bibscout.asked_host"
 _FORWARDING = ("HTTP_FORWARDED", "HTTP_X_FORWARDED_", "HTTP_X_REAL_IP", "HTTP_VIA")
 
 
 def register(app: Flask, settings: Settings) -> None:
-    wrapped: WSGIApplication = _UnderPublicUrl(app.wsgi_app, settings.public_url)
+    wrapped: WSGIApplication = _Addressed(app, settings)
     if count := settings.proxies:
         # Each proxy adds to X-Forwarded-For, and only the outermost knows the scheme.
         wrapped = ProxyFix(wrapped, x_for=count, x_proto=1)
     app.wsgi_app = wrapped  # type: ignore[method-assign,assignment]
-    names = {"localhost", settings.host.lower(), *settings.trusted_hosts}
-    names.add(urlsplit(settings.public_url or "").hostname or "localhost")
 
     @app.before_request
     def refuse_other_names() -> None:
-        """A web page can point a name of its own at this machine; it cannot do so with a number."""
-        host = request.environ[_ASKED_HOST]
-        if host not in names and not _is_number(host):
+        if not request.environ[IS_TRUSTED]:
             abort(
                 400,
                 "bibscout does not answer to this name; its operator can add it to "
@@ -57,18 +56,28 @@ def client_address() -> str:
     return str(address)
 
 
-class _UnderPublicUrl:
-    """Makes every request look as if it came to the public URL, so links and cookies follow it."""
+class _Addressed:
+    """Judges the host name, then makes the request look as if it came to the public URL."""
 
-    def __init__(self, app: WSGIApplication, public_url: str | None) -> None:
-        self._app = app
-        self._public = urlsplit(public_url) if public_url else None
+    def __init__(self, app: Flask, settings: Settings) -> None:
+        self._app, self._routes = app.wsgi_app, app.url_map
+        self._public = urlsplit(settings.public_url) if settings.public_url else None
+        self._names = {"localhost", settings.host.lower(), *settings.trusted_hosts}
+        self._names.add((self._public and self._public.hostname) or "localhost")
+
+    @cached_property
+    def _first_steps(self) -> set[str]:
+        return {rule.rule.split("/")[1] for rule in self._routes.iter_rules()}
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        environ[_ASKED_HOST] = _name_in(environ.get("HTTP_HOST", "localhost"))
+        host = environ[_ASKED_HOST] = _name_in(environ.get("HTTP_HOST", "localhost"))
+        # A web page can point a name of its own at this machine; it cannot do so with a number.
+        environ[IS_TRUSTED] = host in self._names or _is_number(host)
         if public := self._public:
             path = environ.get("SCRIPT_NAME", "") + environ.get("PATH_INFO", "")
-            if f"{path}/".startswith(f"{public.path}/"):  # a proxy may or may not strip it
+            # A proxy may have stripped the URL's path, and a route may start with the same word.
+            rest = f"{path}/".removeprefix(f"{public.path}/")
+            if rest != f"{path}/" and rest.partition("/")[0] in self._first_steps:
                 path = path.removeprefix(public.path)
             environ.update(HTTP_HOST=public.netloc, SCRIPT_NAME=public.path, PATH_INFO=path or "/")
             environ["wsgi.url_scheme"] = public.scheme

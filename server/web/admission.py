@@ -11,16 +11,20 @@ from limits.strategies import FixedWindowRateLimiter
 from werkzeug.exceptions import TooManyRequests
 
 from server.settings import Settings
+from server.web import access
 from server.web.addresses import client_address, is_local_operator
 from server.web.context import instance
 
+LARGEST_FORM = 1 << 20
+
+_UPLOAD_OVERHEAD = 64 * 1024
 _FREE = {"static", "public.feed", "public.health"}  # cheap, and asked for by machines
 _MAKING = {"pages.create", "zotero.start", "api.create_library", "api.create_sample_library"}
-_COSTLY = {
-    *_MAKING,
-    *("pages.accept_invite", "pages.replace", "api.replace_library", "api.put_selection"),
-    *("zotero.account", "plugin.connect"),
+_UPLOADING = {
+    *("pages.create", "pages.replace"),
+    *("api.create_library", "api.replace_library", "api.put_selection"),
 }
+_COSTLY = {*_MAKING, *_UPLOADING, "pages.accept_invite", "zotero.account", "plugin.connect"}
 _INVITED = "invited"
 
 
@@ -51,6 +55,11 @@ def register(app: Flask, settings: Settings) -> None:
             # By library too, so that colleagues behind one address do not use up each other's.
             library_id = (request.view_args or {}).get("library_id", "")
             count(uploads, "uploads_per_hour", "uploads an hour", library_id)
+            if request.endpoint == "pages.replace":
+                access.owned_library(library_id)  # before the check for CSRF reads the upload
+            if request.endpoint in _UPLOADING:  # also as a field, since a library can be pasted
+                largest = (settings.max_upload_mib << 20) + _UPLOAD_OVERHEAD
+                request.max_content_length = request.max_form_memory_size = largest
             if request.endpoint in _MAKING:
                 _refuse_strangers()
 

@@ -26,8 +26,6 @@ from server.web.context import INSTANCE
 from server.web.headers import safety_headers
 from server.web.polling import CopiesFirst
 
-_FORM_OVERHEAD = 64 * 1024
-
 
 class _Cookie(SecureCookieSessionInterface):
     def get_cookie_secure(self, app: Flask) -> bool:
@@ -52,15 +50,18 @@ def create_app(instance: Instance) -> APIFlask:
         __name__, title="bibscout", version="1", spec_path="/api/v1/openapi.json", docs_path=None
     )
     app.extensions[INSTANCE] = instance
-    largest_upload = (instance.settings.max_upload_mib << 20) + _FORM_OVERHEAD
     app.config.update(
         SECRET_KEY=instance.secret_key,
-        MAX_CONTENT_LENGTH=largest_upload,
-        MAX_FORM_MEMORY_SIZE=largest_upload,  # a library can be pasted
+        MAX_CONTENT_LENGTH=admission.LARGEST_FORM,
+        MAX_FORM_MEMORY_SIZE=admission.LARGEST_FORM,
         # Cookies ignore ports, so "session" would collide with other programs on this machine.
         SESSION_COOKIE_NAME="bibscout",
         SESSION_COOKIE_SAMESITE="Lax",
         PERMANENT_SESSION_LIFETIME=timedelta(days=400),
+        # A slow reply would put back the cookie of its request, without a library made since.
+        SESSION_REFRESH_EACH_REQUEST=False,
+        # It wants the referrer to be the public URL, which a page under another name is not.
+        WTF_CSRF_SSL_STRICT=not instance.settings.trusted_hosts,
         WTF_CSRF_TIME_LIMIT=None,  # a list stays open in a tab for days
         VALIDATION_ERROR_STATUS_CODE=400,
         VALIDATION_ERROR_SCHEMA=api.replies.ErrorReply,

@@ -12,6 +12,7 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from recommender.errors import BibscoutError, TooLargeError, UnknownInterestError
 from server.errors import NotFoundError, QuotaError, StorageError
+from server.web.admission import LARGEST_FORM
 from server.web.context import instance
 
 Reply = tuple[str | dict[str, Any], int, dict[str, str]]
@@ -43,7 +44,9 @@ def _expected(error: BibscoutError) -> Reply:
 
 def _refused(error: HTTPException) -> Reply:
     message = error.description or error.name
-    if isinstance(error, RequestEntityTooLarge):
+    if isinstance(error, RequestEntityTooLarge) and request.max_content_length == LARGEST_FORM:
+        message = f"This request is larger than {LARGEST_FORM >> 20} MiB; send less."
+    elif isinstance(error, RequestEntityTooLarge):
         message = (
             f"The upload is larger than the limit of {instance().settings.max_upload_mib} MiB; "
             "export one collection, or export without notes and files."

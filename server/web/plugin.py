@@ -4,6 +4,7 @@ from apiflask import APIBlueprint
 from flask import Response, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from server.services.libraries import overview
 from server.services.plugin import plugin_xpi
 from server.services.tokens import issue_token
 from server.web import access
@@ -26,7 +27,9 @@ def download() -> Response:
 def connect(library_id: str) -> ResponseReturnValue:
     library = access.owned_library(library_id)
     if request.method != "POST":
-        return render_template("plugin.html", library=library)
+        return render_template(
+            "plugin.html", library=library, overview=overview(instance(), library.id)
+        )
     with instance().database.write() as db:
         token = issue_token(db, library.id)
     # In the fragment, the token reaches no log if the string is pasted into a browser.

@@ -10,6 +10,7 @@ from werkzeug.http import http_date, is_resource_modified
 from recommender.errors import BibscoutError
 from server.services.feeds import WrittenFeed, kept_feed
 from server.services.instance import Instance
+from server.web.addresses import IS_TRUSTED
 from server.web.headers import safety_headers
 
 _FEED_PATH = re.compile(r"/feeds/([\w-]+)/(rss|atom)\.xml", re.ASCII)
@@ -18,15 +19,14 @@ Reply = tuple[bytes, str, list[tuple[str, str]]]
 
 
 class CopiesFirst:
-    """A copy is valid only at the address that it was written for, which Flask's guards passed."""
-
     def __init__(self, app: WSGIApplication, instance: Instance) -> None:
         self._app = app
         self._instance = instance
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         path, written = environ.get("PATH_INFO", ""), None
-        if environ["REQUEST_METHOD"] == "GET" and (feed := _FEED_PATH.fullmatch(path)):
+        is_plain = environ["REQUEST_METHOD"] == "GET" and environ[IS_TRUSTED]
+        if is_plain and (feed := _FEED_PATH.fullmatch(path)):
             with contextlib.suppress(BibscoutError):  # Flask meets it too, and explains it
                 written = kept_feed(self._instance, feed[1], feed[2], base_url_of(environ))
             if written:

@@ -53,19 +53,22 @@ def test_only_numbers_and_trusted_names_are_answered(client_with, host, status):
             assert ("BIBSCOUT_TRUSTED_HOSTS" in reply.text) == (status == 400)
 
 
-@pytest.mark.parametrize("passed_on", ["", "/papers-of-the-lab"])
+@pytest.mark.parametrize("passed_on", ["", "/papers"])
 def test_links_and_the_cookie_follow_the_public_url(client_with, passed_on):
-    public = "https://lab.example.org/papers-of-the-lab"
+    public = "https://lab.example.org/papers"
     client = client_with(public_url=public)
     links = client.post(f"{passed_on}/api/v1/libraries/sample").json["links"]
     assert all(link.startswith(f"{public}/") for link in links.values())
     opened = client.get(links["page"].replace(public, passed_on))
-    assert opened.location.startswith("/papers-of-the-lab/libraries/")
+    assert opened.location.startswith("/papers/libraries/")
     assert opened.headers["Referrer-Policy"] == "no-referrer"
-    assert {"Secure", "HttpOnly", "Path=/papers-of-the-lab"} <= set(
-        opened.headers["Set-Cookie"].split("; ")
+    assert {"Secure", "HttpOnly", "Path=/papers"} <= set(opened.headers["Set-Cookie"].split("; "))
+    feed = links["rss"].replace(public, passed_on)
+    [paper, *_] = re.findall(f"<link>{public}(/papers/\\w+)", client.get(feed).text)
+    assert (
+        client.get(passed_on + paper).status_code == client.get(f"{passed_on}/").status_code == 200
     )
-    assert "localhost" not in client.get(links["rss"].replace(public, passed_on)).text
+    assert client.get(feed, headers={"Host": "other.example.org"}).status_code == 400
 
 
 @pytest.mark.parametrize(("proxies", "believed"), [(0, False), (1, True)])
@@ -182,3 +185,16 @@ def test_an_operator_lists_libraries_and_reissues_a_link(client, monkeypatch):
     assert opens(third, printed_again) == [True, True]
     assert bibscout("libraries", "delete", owner.id, "--yes").returncode == 0
     assert "no such library" in bibscout("libraries", "reissue", owner.id).stderr
+
+
+def test_only_an_upload_may_be_large(client):
+    owner = Owner(client, text=OTHER_LIBRARY.decode() + " " * 2**21)
+    assert owner.submit("/file", text=LIBRARY.decode() + " " * 2**21).status_code == 303
+    refused = owner.submit("/lists/new", name=" " * 2**21)
+    assert (refused.status_code, "larger than 1 MiB" in refused.text) == (413, True)
+
+
+def test_a_reply_that_changes_nothing_leaves_the_cookie_to_other_tabs(client):
+    page = Owner(client).page
+    client.get(page)
+    assert "Set-Cookie" not in client.get(page).headers

@@ -146,6 +146,7 @@ def test_a_list_that_fails_holds_up_no_other(instance, travel, monkeypatch):
     travel(1)
     assert service.publish_due_editions(instance) == 1
     assert len(feed()) == 25
+    assert service.due_list_ids(instance) == []
 
 
 def test_polling_a_feed_ranks_nothing_and_sees_each_new_edition(instance, client, travel):

@@ -12,6 +12,13 @@ from tests.support import WIDE_LIBRARY
 CHECKS = "not_a_server_error,response_schema_conformance"
 
 
+@pytest.fixture(autouse=True)
+def no_rate_limits(data_dir, monkeypatch):
+    """Or most requests would end at a 429."""
+    for name in ("REQUESTS_PER_MINUTE", "UPLOADS_PER_HOUR"):
+        monkeypatch.setenv(f"BIBSCOUT_{name}", "1000000")
+
+
 def test_no_request_gives_a_500_or_a_reply_of_another_shape(instance, serve, tmp_path):
     check_api(serve, tmp_path, examples=3)
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import UTC
 from enum import Enum, auto
 
+from apscheduler.executors.pool import ThreadPoolExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
 from apscheduler.schedulers.base import BaseScheduler
 
@@ -46,22 +47,37 @@ JOBS = (
 def start_scheduler(
     instance: Instance, scopes: Collection[Scope] = tuple(Scope)
 ) -> BackgroundScheduler:
-    """Runs the jobs in threads of this process."""
+    """Runs each job in a thread of its own in this process.
+
+    malloc keeps freed memory by thread, so a shared pool would grow by 50 MB with each thread that
+    the editions happened to run in.
+    """
     scheduler = BackgroundScheduler(timezone=UTC)
     for job in JOBS:
         if job.scope in scopes:
-            repeat(scheduler, job.seconds, _Runner(job, instance))
+            scheduler.add_executor(ThreadPoolExecutor(1), job.run.__name__)
+            repeat(scheduler, job.seconds, _Runner(job, instance), executor=job.run.__name__)
     scheduler.start()
     return scheduler
 
 
 def repeat(
-    scheduler: BaseScheduler, seconds: int, action: Callable[..., object], *arguments: object
+    scheduler: BaseScheduler,
+    seconds: int,
+    action: Callable[..., object],
+    *arguments: object,
+    executor: str = "default",
 ) -> None:
     # It warns of each run that is skipped while a slow one goes on, which is as intended.
     logging.getLogger("apscheduler").setLevel(logging.ERROR)
     scheduler.add_job(
-        action, "interval", arguments, seconds=seconds, next_run_time=now(), misfire_grace_time=None
+        action,
+        "interval",
+        arguments,
+        seconds=seconds,
+        next_run_time=now(),
+        misfire_grace_time=None,
+        executor=executor,
     )
 
 

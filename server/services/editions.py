@@ -38,7 +38,7 @@ def publish_lists(instance: Instance, list_ids: Iterable[str]) -> int:
     published = 0
     for list_id in list_ids:
         try:
-            published += publish_list(instance, list_id)
+            published += _publish_if_due(instance, list_id)
         except StorageError:
             raise
         except Exception:  # one library's trouble must not hold up everyone behind it
@@ -55,7 +55,7 @@ def due_list_ids(instance: Instance) -> list[str]:
         return lists.due_list_ids(db, now())
 
 
-def publish_list(instance: Instance, list_id: str) -> bool:
+def _publish_if_due(instance: Instance, list_id: str) -> bool:
     """False if it is no longer due, there was nothing to send, or another process was first."""
     with instance.database.read() as db:
         found = lists.get_list(db, list_id)

@@ -28,21 +28,20 @@ def kept_feed(
     instance: Instance, feed_token: str, format_: str, base_url: str
 ) -> WrittenFeed | None:
     """The stored copy, unless it is out of date or for another address."""
-    stored, stamp = _look_up(instance, feed_token, format_, base_url)
-    if stored.body and stored.stamp == stamp:
-        return WrittenFeed(stored.body, stamp, stored.changed_at)
-    return None
+    return _copy_of(*_look_up(instance, feed_token, format_, base_url))
 
 
-def renew_feed(
+def get_feed(
     instance: Instance,
     feed_token: str,
     format_: FeedFormat,
     base_url: str,
     links_of: Callable[[PaperList], Links],
 ) -> WrittenFeed:
-    """Write it, and keep a copy. `links_of` gives addresses under `base_url`."""
+    """The stored copy, or else a new one. `links_of` gives addresses under `base_url`."""
     stored, stamp = _look_up(instance, feed_token, format_, base_url)
+    if kept := _copy_of(stored, stamp):
+        return kept
     body = write_feed(_feed(instance, stored.list_id, stored.changed_at, links_of), format_)
     # A full disk must not stop feeds.
     with contextlib.suppress(StorageError), instance.database.write() as db:
@@ -58,6 +57,12 @@ def _look_up(instance: Instance, token: str, format_: str, base_url: str) -> tup
         raise _no_such_feed()
     grounds = f"{_WRITER_VERSION} {stored.list_id} {stored.changed_at} {base_url}"
     return stored, hashlib.sha256(grounds.encode()).hexdigest()[:32]
+
+
+def _copy_of(stored: StoredFeed, stamp: str) -> WrittenFeed | None:
+    if stored.body and stored.stamp == stamp:
+        return WrittenFeed(stored.body, stamp, stored.changed_at)
+    return None
 
 
 def _feed(

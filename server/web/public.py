@@ -7,7 +7,7 @@ from flask import Response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from feeds.writing import FeedFormat, Links
-from server.services.feeds import kept_feed, renew_feed
+from server.services.feeds import get_feed
 from server.services.finding import get_paper
 from server.store.lists import PaperList
 from server.web.context import instance
@@ -39,8 +39,7 @@ def feed(feed_token: str, format_: FeedFormat) -> Response:
             own_paper=lambda paper_id: own("pages.paper", paper_id=paper_id),
         )
 
-    wanted = instance(), feed_token, format_, base_url_of(request.environ)
-    written = kept_feed(*wanted) or renew_feed(*wanted, links_of)
+    written = get_feed(instance(), feed_token, format_, base_url_of(request.environ), links_of)
     return Response(*feed_reply(written, format_, request.environ))
 
 

@@ -17,9 +17,9 @@ import psutil
 from benchmarks.measuring import print_table
 from benchmarks.running import Browser, as_bibliography, more_papers, paper_ids, service
 from recommender import Paper, read_library
-from server.runtime.instance import Instance
-from server.runtime.settings import Settings
+from server.instance import Instance
 from server.services.catalog.sources import queue_sources
+from server.settings import Settings
 
 _PEOPLE = 20
 _ENTRIES = 1000

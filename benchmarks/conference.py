@@ -12,9 +12,9 @@ from sklearn.neighbors import NearestNeighbors
 
 from benchmarks.measuring import print_table
 from benchmarks.running import ICML, paper_ids
-from server.runtime.instance import Instance
-from server.runtime.settings import Settings
+from server.instance import Instance
 from server.services.catalog.sources import refresh_due_sources, register_sources
+from server.settings import Settings
 from server.web.app import create_app
 
 _LIBRARY = "exports/language-models.bib"

@@ -9,8 +9,8 @@ from pathlib import Path
 from benchmarks.hidden_papers import CACHE
 from benchmarks.measuring import print_table
 from recommender import Index, Paper, read_library
-from server.runtime.settings import Settings
 from server.services.catalog.command_catalog import load_index
+from server.settings import Settings
 
 # A paper counts as on a subject if its title or abstract matches.
 _SUBJECTS = {

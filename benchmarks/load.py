@@ -23,10 +23,10 @@ from benchmarks.measuring import print_table
 from benchmarks.running import Browser, as_bibliography, paper_ids, service
 from recommender import Paper, read_library
 from recommender.reading.library import Library
-from server.runtime.instance import Instance, now
-from server.runtime.settings import Settings
+from server.instance import Instance, now
 from server.services.delivery.editions import due_list_ids
 from server.services.libraries.libraries import create_with_list
+from server.settings import Settings
 from server.store import lists
 
 _LIBRARIES = 1000

@@ -24,13 +24,13 @@ from recommender.reading.library import File, Library, parse_library
 from seeds.protocol import FetchResult
 from server.cli import ALLOCATIONS_PER_COLLECTION
 from server.errors import StorageError
+from server.instance import Instance, now
 from server.runtime.fetcher import FetchReport
-from server.runtime.instance import Instance, now
-from server.runtime.settings import Settings
 from server.services.catalog.fetch_results import store_fetch
 from server.services.catalog.sources import load_source
 from server.services.delivery.editions import publish_due_editions
 from server.services.libraries.libraries import create_with_list
+from server.settings import Settings
 from server.store import lists, sources
 
 _DAILY, _DAYS = 300, 5

@@ -12,9 +12,9 @@ from benchmarks.measuring import command_cost, median_seconds, print_table
 from recommender import read_library
 from recommender.identity import name_words, title_cores
 from recommender.index.arrays import best_first
-from server.runtime.instance import Instance
-from server.runtime.settings import Settings
+from server.instance import Instance
 from server.services.catalog.sources import register_sources
+from server.settings import Settings
 
 _BIBSCOUT = (sys.executable, "-m", "server")
 

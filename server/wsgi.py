@@ -7,10 +7,10 @@ import threading
 from flask import Flask
 
 from recommender.errors import BibscoutError
+from server.instance import Instance
 from server.jobs.scheduler import start_scheduler
 from server.jobs.table import Scope
-from server.runtime.instance import Instance
-from server.runtime.settings import load_settings
+from server.settings import load_settings
 from server.web.app import create_app
 
 _FAILED_TO_LOAD = 4  # on any other status, gunicorn starts the process again and again

@@ -110,8 +110,8 @@ def journals(monkeypatch, waits):
 
 @pytest.fixture(scope="session")
 def migrated_sqlite(tmp_path_factory):
-    from server.runtime.instance import Instance
-    from server.runtime.settings import Settings
+    from server.instance import Instance
+    from server.settings import Settings
 
     folder = tmp_path_factory.mktemp("migrated")
     Instance(Settings(data_dir=folder, database_url=None)).database.close()

@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 
 from server.cli import main
-from server.runtime.instance import Instance
-from server.runtime.settings import Settings, load_settings
+from server.instance import Instance
+from server.settings import Settings, load_settings
 from server.web.app import create_app
 
 DOCS = Path(__file__).parents[1] / "docs"

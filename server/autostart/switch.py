@@ -9,7 +9,7 @@ from platformdirs import user_config_path
 
 from recommender.errors import BibscoutError
 from server.autostart.systems import System
-from server.runtime.settings import Settings
+from server.settings import Settings
 
 LOG_NAME = "service.log"
 

@@ -18,7 +18,7 @@ def autostart(state: str) -> None:
     """
     from server.autostart.switch import LOG_NAME, turn_off, turn_on
     from server.autostart.systems import system_for
-    from server.runtime.settings import load_settings
+    from server.settings import load_settings
 
     system = system_for(_PLATFORM)
     if state == "off":

@@ -11,7 +11,7 @@ import click
 def backup(file: Path) -> None:
     """Write all that is stored to one zip file, also while serving."""
     from server.runtime.backups import back_up
-    from server.runtime.settings import load_settings
+    from server.settings import load_settings
 
     # An exception removes the temporary file, which the default handler would leave.
     signal.signal(signal.SIGTERM, signal.default_int_handler)

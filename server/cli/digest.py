@@ -78,9 +78,9 @@ def digest(
 ) -> None:
     """Send the next papers to a static site, by e-mail or to a chat."""
     from feeds.editions import FIRST_EDITION_SIZE, Notice
-    from server.runtime.instance import now
-    from server.runtime.settings import load_settings
+    from server.instance import now
     from server.services.delivery.digest_folder import open_folder
+    from server.settings import load_settings
 
     settings = load_settings(semantic=semantic, recency=recency)
     hits_format(format_, output)

@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 from recommender.atomic_write import atomic_write
 
 if TYPE_CHECKING:
-    from server.runtime.settings import Settings
+    from server.settings import Settings
 
 _ADDRESS_FILE = "addresses"
 _KEPT_ADDRESSES = 3

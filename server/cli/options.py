@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
-    from server.runtime.instance import Instance
+    from server.instance import Instance
 
 LIBRARY_PATH = click.Path(readable=False)  # the reader explains what is wrong
 
@@ -31,7 +31,7 @@ recency_option = click.option(
 
 
 def open_instance() -> "Instance":
-    from server.runtime.instance import Instance
-    from server.runtime.settings import load_settings
+    from server.instance import Instance
+    from server.settings import load_settings
 
     return Instance(load_settings())

@@ -55,8 +55,8 @@ def plan(
     """Print the posters and talks to see at a conference."""
     from recommender.planning.plan import make_plan
     from recommender.planning.timetable import choose_conference, conferences
-    from server.runtime.settings import load_settings
     from server.services.catalog.command_catalog import fetch_missing_schedules
+    from server.settings import load_settings
 
     settings, now = load_settings(semantic=semantic, recency=recency), datetime.now(UTC)
     format_ = choose_format(format_, output, _BY_EXTENSION)

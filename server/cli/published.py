@@ -80,8 +80,8 @@ def _find(
     from recommender.published.matching import find_published
     from recommender.published.updating import ONLY_BIBTEX, is_bibtex, require_bibtex, update_file
     from recommender.reading.library import load_file, parse_library
-    from server.runtime.settings import load_settings
     from server.services.catalog.command_catalog import load_index
+    from server.settings import load_settings
 
     if is_zotero(library):
         if rewrites:

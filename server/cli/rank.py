@@ -46,7 +46,7 @@ def rank(
 
     A library is one or more files, “zotero:” or “zotero:COLLECTION”.
     """
-    from server.runtime.settings import load_settings
+    from server.settings import load_settings
 
     settings = load_settings(semantic=semantic, recency=recency)
     hits_format(format_, output)

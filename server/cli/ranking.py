@@ -16,7 +16,7 @@ from server.cli.reading import read_libraries
 if TYPE_CHECKING:
     from recommender.ranking.ranking import Ranking
     from recommender.reading.library import Library
-    from server.runtime.settings import Settings
+    from server.settings import Settings
 
 _BY_EXTENSION = {
     **{f".{name}": name for name in FORMATS},

@@ -8,7 +8,7 @@ from recommender.errors import BibscoutError
 
 if TYPE_CHECKING:
     from recommender.reading.library import Library
-    from server.runtime.instance import Instance
+    from server.instance import Instance
 
 _ZOTERO = "zotero:"
 
@@ -25,7 +25,7 @@ def read_libraries(
 
             return parse_cached([load_file(Path(name)) for name in arguments], cache), None
         return read_library(*arguments), None
-    from server.runtime.settings import load_settings
+    from server.settings import load_settings
     from server.zotero.client.account import read_account
     from server.zotero.client.contents import collection_named
     from server.zotero.client.desktop import read_desktop_or_copy

@@ -53,8 +53,8 @@ def related(
     read standard input.
     """
     from recommender.ranking.related import find_related
-    from server.runtime.settings import load_settings
     from server.services.catalog.command_catalog import load_index
+    from server.settings import load_settings
 
     hits_format(format_, output)
     draft = _read_draft(source, _read_cited(cited))

@@ -11,7 +11,7 @@ import click
 def restore(file: Path, replace: bool) -> None:
     """Bring back a backup, into SQLite or PostgreSQL."""
     from server.runtime import backups
-    from server.runtime.settings import load_settings
+    from server.settings import load_settings
 
     backups.restore(load_settings(), file, replace=replace)
     click.echo(f"Restored {file}. Start bibscout, or restart it if it is running.", err=True)

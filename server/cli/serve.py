@@ -32,12 +32,12 @@ def serve(libraries: tuple[str, ...], sources: tuple[str, ...], **flags: object)
 
     “zotero:” or “zotero:COLLECTION” follows the Zotero desktop application instead.
     """
+    from server.instance import Instance
     from server.jobs.scheduler import start_scheduler
-    from server.runtime.instance import Instance
-    from server.runtime.settings import load_settings
     from server.services.catalog.sources import register_sources
     from server.services.libraries.libraries import overview
     from server.services.libraries.tokens import operator_token
+    from server.settings import load_settings
     from server.web.app import create_app
     from server.web.serving import run_server
 

@@ -10,10 +10,10 @@ from recommender.errors import BibscoutError
 @click.command()
 def worker() -> None:
     """Run the scheduled jobs of web processes that share PostgreSQL."""
+    from server.instance import Instance
     from server.runtime.data_folder import missing_extra
-    from server.runtime.instance import Instance
-    from server.runtime.settings import load_settings
     from server.services.catalog.sources import register_sources, source_names
+    from server.settings import load_settings
 
     settings = load_settings()
     if not settings.database_url:

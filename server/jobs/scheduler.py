@@ -10,8 +10,8 @@ from apscheduler.schedulers.background import BackgroundScheduler
 from apscheduler.schedulers.base import BaseScheduler
 
 from recommender.errors import BibscoutError
+from server.instance import Instance, now
 from server.jobs.table import JOBS, Job, Scope
-from server.runtime.instance import Instance, now
 
 _log = logging.getLogger(__name__)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from server.runtime.instance import Instance
+from server.instance import Instance
 from server.services.catalog.sources import refresh_due_sources
 from server.services.delivery.editions import publish_due_editions
 from server.services.delivery.messages import send_due_messages

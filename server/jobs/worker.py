@@ -15,9 +15,9 @@ from procrastinate.manager import JobManager
 
 from recommender.errors import BibscoutError
 from server.errors import StorageError
+from server.instance import Instance
 from server.jobs.scheduler import repeat, start_scheduler
 from server.jobs.table import EDITIONS, JOBS, Job, Scope
-from server.runtime.instance import Instance
 from server.services.delivery.editions import due_list_ids, publish_lists
 from server.store.engine.postgresql import PostgresDatabase
 from server.store.engine.queue import prepare_queue

@@ -11,8 +11,8 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from recommender.errors import BibscoutError
+from server.instance import Instance
 from server.mcp.tools import Tools
-from server.runtime.instance import Instance
 
 _INSTRUCTIONS = (
     "bibscout holds the user's library and a catalogue of real papers from the sources that they "

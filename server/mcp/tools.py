@@ -15,8 +15,8 @@ from recommender.reading.files import File
 from recommender.reading.result import ParseResult
 from recommender.text.cleaning import clean_bibtex
 from server.errors import NotFoundError
+from server.instance import Instance
 from server.mcp.replies import FoundPaper, Papers, found_paper
-from server.runtime.instance import Instance
 from server.services.libraries.libraries import all_libraries
 from server.services.lists import marks
 from server.services.lists.lists import get_list

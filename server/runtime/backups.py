@@ -17,7 +17,7 @@ from server.runtime.data_folder import (
     settle_secret_key,
     stage_secret_key,
 )
-from server.runtime.settings import Settings
+from server.settings import Settings
 from server.store.engine import migrate, table_copy
 from server.store.engine.database import REVISION, Database, Transaction
 

@@ -18,7 +18,7 @@ from recommender.index.segment_store import Manifest, SegmentStore
 from recommender.progress import tracked
 from recommender.ranking.index import Index
 from server.merging.updates import plan_update
-from server.runtime.settings import Settings
+from server.settings import Settings
 from server.store import catalog, catalog_history
 from server.store.catalog import Origin
 from server.store.catalog_history import Checkpoint

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from recommender.atomic_write import atomic_write
 from server.errors import StorageError
-from server.runtime.settings import Settings
+from server.settings import Settings
 from server.store.checkpoint_file import SQLITE_FILE
 from server.store.engine import sqlite
 from server.store.engine.database import Database, Transaction

@@ -15,7 +15,7 @@ from recommender.index.embeddings import Embedder, Embeddings, Progress
 from recommender.paper import Paper
 from server.errors import StorageError
 from server.runtime.catalog_cache import Snapshot
-from server.runtime.settings import Settings
+from server.settings import Settings
 from server.store import libraries
 from server.store.engine.database import Database
 from server.store.libraries import StoredLibrary

@@ -5,7 +5,7 @@ import hmac
 
 from cryptography.fernet import Fernet
 
-from server.runtime.instance import Instance
+from server.instance import Instance
 
 
 def cipher(instance: Instance, purpose: bytes) -> Fernet:

@@ -10,7 +10,7 @@ from seeds.download import Downloader, SourceError, Throttle
 from seeds.protocol import FetchContext, FetchResult, FetchState
 from seeds.robots import fetch_unless_disallowed, robots_check
 from seeds.sources import BASE_URLS, SOURCES, public_name, source_for
-from server.runtime.settings import Settings
+from server.settings import Settings
 
 _log = logging.getLogger(__name__)
 

@@ -3,7 +3,7 @@
 import contextlib
 
 from recommender.profile.cache import ProfileCache
-from server.runtime.settings import Settings
+from server.settings import Settings
 from server.store import libraries
 from server.store.engine.database import Database
 

@@ -14,7 +14,7 @@ from recommender.index.arrays import Mask
 from recommender.overview.layout import make_map, map_digest
 from recommender.overview.paper_map import PaperMap
 from server.runtime.catalog_cache import Snapshot, SnapshotLoader
-from server.runtime.settings import Settings
+from server.settings import Settings
 from server.store.catalog_history import Checkpoint
 
 _log = logging.getLogger(__name__)

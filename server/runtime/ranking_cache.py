@@ -28,7 +28,7 @@ from server.runtime.embeddings import EmbeddingWorker
 from server.runtime.kept_profiles import KeptProfiles
 from server.runtime.library_cache import LibraryCache
 from server.runtime.mark_history import MarkHistory
-from server.runtime.settings import Settings
+from server.settings import Settings
 from server.store import catalog, interests, libraries, marks, zotero
 from server.store.engine.database import Database
 from server.store.libraries import StoredLibrary

@@ -9,7 +9,7 @@ from flask import Flask, Response, request
 from flask.sessions import SecureCookieSessionInterface
 from flask_wtf import CSRFProtect
 
-from server.runtime.instance import Instance
+from server.instance import Instance
 from server.web import api, errors, pages
 from server.web.context import INSTANCE
 from server.web.pages import plugin, public, shared, sources, subscriptions, zotero

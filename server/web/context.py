@@ -2,7 +2,7 @@
 
 from flask import current_app, request
 
-from server.runtime.instance import Instance
+from server.instance import Instance
 from server.services.delivery.links import Links
 
 INSTANCE = "bibscout"

@@ -1,8 +1,8 @@
 from unittest import mock
 
 from server.runtime.fetcher import Fetcher
-from server.runtime.settings import Settings
 from server.services.catalog.sources import load_source
+from server.settings import Settings
 
 
 def fetch(name):

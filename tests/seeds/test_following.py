@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from server.runtime.fetcher import Fetcher
-from server.runtime.settings import Settings
+from server.settings import Settings
 from tests.arxiv_stand_in import reply, with_etag
 from tests.journal_stand_in import JOURNAL, crossref_row, europe_pmc_row, feed_item, journal_feed
 from tests.support import invented_papers, titles

@@ -25,10 +25,10 @@ from seeds.kinds.pubmed import PubmedSource
 from seeds.kinds.url import UrlSource
 from seeds.sources import BASE_URLS, SOURCES, known_name, source_for
 from server.cli import main
+from server.instance import Instance
 from server.runtime.fetcher import Fetcher
-from server.runtime.instance import Instance
-from server.runtime.settings import Settings
 from server.services.catalog.sources import load_source, queue_sources, stored_sources
+from server.settings import Settings
 from server.store import catalog
 from tests import journal_stand_in as journals
 from tests.anthology_stand_in import collection, paper_element, volume

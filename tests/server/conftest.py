@@ -7,9 +7,9 @@ import httpx
 import psutil
 import pytest
 
-from server.runtime.instance import Instance
-from server.runtime.settings import Settings, load_settings
+from server.instance import Instance
 from server.services.catalog.sources import refresh_due_sources, register_sources
+from server.settings import Settings, load_settings
 from server.web.app import create_app
 from tests.commands import command, start_command
 from tests.postgres import SECRET_KEY, name_of, new_database

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from sqlalchemy import update
 
 from recommender.reading.library import File
-from server.runtime.instance import now
+from server.instance import now
 from server.services.catalog.sources import refresh_due_sources
 from server.services.delivery.editions import publish_due_editions
 from server.services.libraries import libraries

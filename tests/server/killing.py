@@ -16,8 +16,8 @@ from unittest import mock
 from sqlalchemy import Engine, event
 from sqlalchemy.pool import Pool
 
-from server.runtime.instance import Instance
-from server.runtime.settings import load_settings
+from server.instance import Instance
+from server.settings import load_settings
 from tests.commands import processes
 
 

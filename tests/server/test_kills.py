@@ -5,9 +5,9 @@ from datetime import datetime
 
 import pytest
 
+from server.instance import now
 from server.runtime.backups import back_up, restore
-from server.runtime.instance import now
-from server.runtime.settings import load_settings
+from server.settings import load_settings
 from tests.server import killing
 from tests.server.kill_cases import CASES
 from tests.server.stored import contents

@@ -9,8 +9,8 @@ import feedparser
 import pytest
 
 from server.runtime.backups import back_up, restore
-from server.runtime.settings import load_settings
 from server.services.catalog.sources import refresh_due_sources, stored_sources
+from server.settings import load_settings
 from server.store.engine.database import REVISION
 from server.web.app import create_app
 from server.zotero.sync.accounts import account_of, sync_soon

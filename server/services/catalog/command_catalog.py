@@ -15,7 +15,7 @@ from seeds.merging import merge
 from seeds.sample import SAMPLE_SOURCE, sample_papers
 from seeds.sources import canonical_name, source_for
 from server.runtime.fetcher import Fetcher
-from server.runtime.settings import Settings
+from server.settings import Settings
 from server.store.checkpoint_file import peek_checkpoint
 
 _log = logging.getLogger(__name__)
@@ -31,7 +31,7 @@ def load_index(settings: Settings, sources: Sequence[str]) -> Index:
 
 def fetch_missing_schedules(settings: Settings) -> None:
     """Refresh the due sources if the stored catalogue has no slots, as after an upgrade."""
-    from server.runtime.instance import Instance
+    from server.instance import Instance
     from server.services.catalog import sources
 
     instance = Instance(settings)
@@ -59,7 +59,7 @@ def _stored_index(settings: Settings) -> Index:
     if cached and cached.state == checkpoint:
         return Index.of_segments(cached.parts)
     # Imported here because ranking with a current index should not wait for these modules.
-    from server.runtime.instance import Instance
+    from server.instance import Instance
     from server.services.catalog import sources
     from server.store import catalog
 

@@ -12,11 +12,11 @@ from seeds.records import Place, Record
 from seeds.retries import backoff
 from seeds.robots import is_disallowed
 from seeds.sources import public_name, source_for
+from server.instance import Instance, now
 from server.merging.differences import changed_records, read_compared
 from server.merging.updates import CatalogUpdate, plan_update
 from server.merging.upgrade import index_old_records
 from server.runtime.fetcher import FetchReport
-from server.runtime.instance import Instance, now
 from server.store import catalog, sources
 from server.store.sources import StoredSource
 

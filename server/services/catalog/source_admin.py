@@ -7,7 +7,7 @@ from recommender.errors import BibscoutError
 from seeds.robots import is_disallowed
 from seeds.sources import EXAMPLE_NAMES, canonical_name, known_name, public_name, source_for
 from server.errors import ForbiddenError, NotFoundError
-from server.runtime.instance import Instance, now
+from server.instance import Instance, now
 from server.services.catalog.sources import (
     queue_sources,
     remove_sources,

@@ -11,10 +11,10 @@ from datetime import timedelta
 from recommender.errors import BibscoutError
 from recommender.progress import current_progress
 from seeds.sources import DEFAULT_SOURCE, SOURCES, canonical_name, public_name, source_for
+from server.instance import Instance, now
 from server.merging.updates import plan_update
 from server.merging.upgrade import index_old_records
 from server.runtime.fetcher import FetchReport
-from server.runtime.instance import Instance, now
 from server.services.catalog.fetch_results import store_fetch
 from server.store import catalog, records, sources
 from server.store.sources import StoredSource

@@ -7,8 +7,8 @@ import numpy as np
 from feeds.editions import Notice
 from recommender.published.matching import Match
 from recommender.published.preprints import is_published
+from server.instance import Instance
 from server.runtime.catalog_cache import Snapshot
-from server.runtime.instance import Instance
 from server.store import lists
 from server.store.engine.database import Transaction
 from server.store.known_versions import KnownVersions, get_known, save_known

@@ -4,7 +4,7 @@ import logging
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from server.runtime.instance import Instance
+from server.instance import Instance
 from server.services.delivery.edition_settings import EditionSettings
 from server.store import editions, lists
 from server.store.engine.database import Transaction

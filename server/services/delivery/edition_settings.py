@@ -9,7 +9,7 @@ from tzlocal import get_localzone
 
 from feeds.schedule import Schedule
 from recommender.planning.cities import zone_names
-from server.runtime.settings import Settings
+from server.settings import Settings
 from server.store.lists import ListOptions
 
 

@@ -20,8 +20,8 @@ from recommender.errors import UnknownInterestError
 from recommender.hit import Hit
 from recommender.ranking.ranking import Ranking
 from server.errors import BusyError, StorageError
+from server.instance import Instance, now
 from server.runtime.catalog_cache import Snapshot
-from server.runtime.instance import Instance, now
 from server.services.delivery.announcements import find_announcement, record_announcement
 from server.services.delivery.due_times import (
     CLOCK_SKEW,

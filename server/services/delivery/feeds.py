@@ -7,7 +7,7 @@ from datetime import datetime
 
 from feeds.writing import Feed, FeedFormat, FeedLinks, write_feed
 from server.errors import NotFoundError, StorageError
-from server.runtime.instance import Instance, now
+from server.instance import Instance, now
 from server.services.delivery.links import Links
 from server.store import catalog, editions, feeds, libraries, lists
 from server.store.feeds import StoredFeed

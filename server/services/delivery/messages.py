@@ -10,8 +10,8 @@ from cryptography.fernet import InvalidToken
 from feeds.digest import Digest
 from recommender.errors import BibscoutError
 from seeds.retries import backoff
+from server.instance import Instance, now
 from server.runtime.encryption import cipher
-from server.runtime.instance import Instance, now
 from server.services.delivery.links import Links
 from server.store import editions, lists, targets
 from server.store.engine.database import Transaction

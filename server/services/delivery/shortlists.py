@@ -10,8 +10,8 @@ from typing import Any
 from recommender.hit import Hit, Reasons
 from recommender.index.papers import PaperTable
 from recommender.ranking.ranking import Ranking
+from server.instance import Instance
 from server.runtime.catalog_cache import Snapshot
-from server.runtime.instance import Instance
 from server.store import feeds
 from server.store.libraries import StoredLibrary
 from server.store.lists import PaperList

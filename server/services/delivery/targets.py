@@ -7,7 +7,7 @@ from datetime import timedelta
 from feeds.digest import Digest
 from recommender.errors import BibscoutError
 from server.errors import NotFoundError, QuotaError
-from server.runtime.instance import Instance, now
+from server.instance import Instance, now
 from server.services.delivery import messages
 from server.services.delivery.links import Links
 from server.store import lists, targets

@@ -7,7 +7,7 @@ from datetime import datetime
 
 from recommender.export.entries import NotedPaper
 from recommender.export.formats import export
-from server.runtime.instance import Instance
+from server.instance import Instance
 from server.store import libraries, library_dump, marks
 from server.store.libraries import require_library
 

@@ -14,7 +14,7 @@ from recommender.reading.library import File, Library, parse_library
 from recommender.text.cleaning import tidy
 from seeds.sample import sample_library
 from server.errors import QuotaError
-from server.runtime.instance import Instance, now
+from server.instance import Instance, now
 from server.runtime.ranking_cache import LibraryScores
 from server.services.delivery.editions import publish_first_edition
 from server.services.libraries.replacements import SAMPLE_NAME, damage_of, replace_version

@@ -6,7 +6,7 @@ from recommender.errors import BibscoutError
 from recommender.published.matching import Matches
 from recommender.published.updating import Update, update_file
 from recommender.reading.files import File
-from server.runtime.instance import Instance
+from server.instance import Instance
 from server.store.libraries import StoredLibrary
 
 

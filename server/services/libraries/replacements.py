@@ -13,7 +13,7 @@ from recommender.paper import Paper
 from recommender.profile.saved_interests import follow_groups
 from recommender.reading.library import Library
 from server.errors import NotFoundError
-from server.runtime.instance import Instance, now
+from server.instance import Instance, now
 from server.services.delivery.editions import publish_library, restart_feeds
 from server.services.libraries import first_seen
 from server.store import interests, libraries, replacements

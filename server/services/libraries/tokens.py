@@ -4,7 +4,7 @@ import hashlib
 import hmac
 import secrets
 
-from server.runtime.instance import Instance, now
+from server.instance import Instance, now
 from server.store import libraries
 from server.store.engine.database import Transaction
 from server.store.libraries import StoredLibrary, require_library

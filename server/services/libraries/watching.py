@@ -8,7 +8,7 @@ from pathlib import Path
 
 from recommender.errors import BibscoutError, UnreadableFileError
 from recommender.reading.library import File, Library, load_file, parse_library
-from server.runtime.instance import Instance, now
+from server.instance import Instance, now
 from server.services.delivery.editions import publish_first_edition
 from server.services.libraries.libraries import create_with_list, library_name
 from server.services.libraries.replacements import follow_source, hold_if_risky

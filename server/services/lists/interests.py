@@ -9,7 +9,7 @@ from recommender.profile.interests import Interest, choose_interest
 from recommender.profile.profile import Profile
 from recommender.profile.saved_interests import SavedInterest, to_saved
 from recommender.text.cleaning import tidy
-from server.runtime.instance import Instance, now
+from server.instance import Instance, now
 from server.services.lists.recommendations import recommendations
 from server.store import interests
 from server.store.libraries import StoredLibrary, require_library

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from seeds.suggestions import Suggestion, is_covered, suggest_sources
-from server.runtime.instance import Instance, now
+from server.instance import Instance, now
 from server.services.catalog.sources import source_ids, stored_sources
 from server.services.delivery.editions import publish_library
 from server.store import libraries, lists

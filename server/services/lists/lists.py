@@ -12,8 +12,7 @@ from recommender.index.filters import FILTERS, Filter
 from recommender.planning.cities import zone_names
 from recommender.text.cleaning import tidy
 from server.errors import NotFoundError, QuotaError
-from server.runtime.instance import Instance, now
-from server.runtime.settings import LARGEST_EDITION
+from server.instance import Instance, now
 from server.services.catalog.sources import source_ids, source_names
 from server.services.delivery.edition_settings import EditionSettings
 from server.services.delivery.editions import publish_first_edition
@@ -23,6 +22,7 @@ from server.services.lists.interests import (
     clean_name,
     require_interest,
 )
+from server.settings import LARGEST_EDITION
 from server.store import interests, lists
 from server.store.engine.database import Transaction
 from server.store.libraries import StoredLibrary, require_library

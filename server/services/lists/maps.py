@@ -8,7 +8,7 @@ import numpy as np
 from recommender.index.arrays import Integers, Mask
 from recommender.overview.matches import Matches
 from recommender.overview.paper_map import MAX_PAPERS, MIN_PAPERS, PaperMap, Region
-from server.runtime.instance import Instance
+from server.instance import Instance
 from server.runtime.ranking_cache import Recommendations
 
 Status = Literal["ready", "pending", "unavailable"]

@@ -12,7 +12,7 @@ from recommender.errors import BibscoutError
 from recommender.index.search import search_with_notes
 from recommender.paper import Paper
 from server.errors import NotFoundError
-from server.runtime.instance import Instance, now
+from server.instance import Instance, now
 from server.services.lists.paging import Card, Page, Paging, page_of
 from server.store import catalog, marks
 from server.store.engine.database import Transaction

@@ -11,7 +11,7 @@ from recommender.paper import Paper
 from recommender.planning.timetable import slug
 from recommender.ranking.cutoff import best_split
 from server.errors import NotFoundError
-from server.runtime.instance import Instance
+from server.instance import Instance
 from server.runtime.maps import papers_of
 from server.services.lists.maps import RegionSummary, library_map
 from server.services.lists.paging import Card, Page, Paging, cards_of, page_of

@@ -11,8 +11,8 @@ from recommender.planning.cities import find_zone
 from recommender.planning.plan import Plan, make_plan
 from recommender.planning.timetable import Conference, choose_conference, conferences
 from server.errors import NotFoundError
+from server.instance import Instance, now
 from server.runtime.catalog_cache import Snapshot
-from server.runtime.instance import Instance, now
 from server.runtime.ranking_cache import Recommendations
 from server.services.lists.recommendations import recommendations
 from server.store import plans

@@ -6,7 +6,7 @@ from datetime import datetime
 from recommender.export.entries import Entry
 from recommender.export.formats import export
 from recommender.profile.cold_start import unknown_words
-from server.runtime.instance import Instance
+from server.instance import Instance
 from server.runtime.ranking_cache import Recommendations
 from server.store import libraries
 from server.store.libraries import StoredLibrary

@@ -7,7 +7,7 @@ from recommender.drafts.draft import Draft
 from recommender.export.entries import NotedPaper
 from recommender.export.formats import export
 from recommender.ranking.related import RelatedWork, find_related
-from server.runtime.instance import Instance
+from server.instance import Instance
 from server.services.lists.marks import require_paper
 from server.services.lists.paging import Card
 from server.services.lists.recommendations import recommendations

@@ -14,7 +14,7 @@ from recommender.paper import Paper
 from recommender.ranking.ranking import Ranking
 from recommender.reading.library import File, parse_library
 from server.errors import NotFoundError
-from server.runtime.instance import Instance
+from server.instance import Instance
 from server.runtime.ranking_cache import EPOCH, Recommendations
 from server.services.lists.marks import require_paper
 from server.services.lists.paging import Card, Page, Paging, cards_of, ranked_page

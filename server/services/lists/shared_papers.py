@@ -9,7 +9,7 @@ from recommender.errors import UnknownInterestError
 from recommender.export.entries import Entry, NotedPaper
 from recommender.hit import Hit
 from recommender.ranking.cutoff import cutoff
-from server.runtime.instance import Instance
+from server.instance import Instance
 from server.services.delivery.links import Links
 from server.services.lists import lists, marks
 from server.services.lists.recommendations import recommendations

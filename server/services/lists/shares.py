@@ -3,7 +3,7 @@
 import secrets
 
 from server.errors import NotFoundError
-from server.runtime.instance import Instance, now
+from server.instance import Instance, now
 from server.services.lists.interests import clean_name
 from server.services.lists.lists import require_list
 from server.store import shares

@@ -15,7 +15,7 @@ from sqlalchemy.exc import DataError, DBAPIError
 from server.errors import StorageError, UnstorableError
 from server.store.engine.locks import FairLock, ReentrantSemaphore
 
-REVISION = "0015"
+REVISION = "0021"
 
 Transaction = Connection
 

@@ -7,7 +7,7 @@ from flask import Response
 
 from recommender.planning.choices import MAX_POSTERS
 from recommender.planning.plan import Visit
-from server.runtime.instance import now
+from server.instance import now
 from server.services.lists import plans
 from server.services.lists.paging import Card
 from server.store.libraries import StoredLibrary

@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 from recommender.errors import BibscoutError
 from recommender.planning.choices import MAX_POSTERS
 from recommender.planning.cities import zone_names
-from server.runtime.instance import now
+from server.instance import now
 from server.services.lists import plans
 from server.store.libraries import StoredLibrary
 from server.web.context import instance, links

@@ -7,7 +7,7 @@ from flask import Response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from feeds.writing import FeedFormat
-from server.runtime.instance import now
+from server.instance import now
 from server.services.delivery.feeds import get_feed
 from server.services.lists.plans import plan_of_token
 from server.services.lists.search import get_paper

@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 
 from recommender.errors import BibscoutError
 from seeds.sources import SOURCES, source_for
-from server.runtime.instance import now
+from server.instance import now
 from server.services.catalog import source_admin
 from server.services.catalog.sources import catalog_status, source_names, stored_sources
 from server.services.lists import library_sources

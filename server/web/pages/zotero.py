@@ -6,7 +6,7 @@ from apiflask import APIBlueprint
 from flask import abort, flash, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 
-from server.runtime.instance import now
+from server.instance import now
 from server.store.libraries import StoredLibrary
 from server.store.zotero import Account
 from server.web.context import instance

@@ -7,7 +7,7 @@ from jinja2 import Environment, PackageLoader
 from recommender.errors import BibscoutError
 from recommender.planning.cities import slot_text
 from recommender.planning.plan import Plan
-from server.runtime.instance import now
+from server.instance import now
 from server.web.rendering.abstracts import abstract_html
 
 MEDIA_TYPES = {"ics": "text/calendar", "html": "text/html"}

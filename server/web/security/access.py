@@ -2,7 +2,7 @@
 
 from flask import abort, g, session
 
-from server.runtime.instance import now
+from server.instance import now
 from server.services.delivery.links import Links
 from server.services.libraries.tokens import library_of
 from server.store.libraries import StoredLibrary

@@ -10,7 +10,7 @@ from flask import Flask, abort, request
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from seeds.download import is_loopback
-from server.runtime.settings import Settings
+from server.settings import Settings
 from server.web.context import instance
 
 IS_TRUSTED = "bibscout.is_trusted"

@@ -7,7 +7,7 @@ from flask import Flask, request
 from flask_limiter import ApplicationLimit, Limiter, RequestLimit
 from werkzeug.exceptions import TooManyRequests
 
-from server.runtime.settings import Settings
+from server.settings import Settings
 from server.web.security import access
 from server.web.security.guards import Guard, current_guards
 from server.web.security.hosts import client_address

@@ -1,6 +1,6 @@
 """A library on zotero.org, read whole for a command that stores nothing."""
 
-from server.runtime.settings import Settings
+from server.settings import Settings
 from server.zotero.client.contents import Contents, contents_of
 from server.zotero.client.items import paper_of
 from server.zotero.client.web_api import WebApi

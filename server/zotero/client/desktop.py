@@ -8,7 +8,7 @@ from recommender.caching import write_cache
 from recommender.paper import Paper
 from recommender.reading.library import Library
 from recommender.reading.result import Note
-from server.runtime.settings import Settings
+from server.settings import Settings
 from server.store.zotero_types import Collection
 from server.zotero.client.connection import (
     Connection,

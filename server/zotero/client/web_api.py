@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, Field
 
 from recommender.text.cleaning import tidy
-from server.runtime.settings import Settings
+from server.settings import Settings
 from server.store.zotero_types import RemoteLibrary
 from server.zotero.client.connection import (
     Connection,

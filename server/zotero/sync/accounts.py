@@ -6,7 +6,7 @@ from datetime import timedelta
 from typing import Any
 
 from server.errors import NotFoundError
-from server.runtime.instance import Instance, now
+from server.instance import Instance, now
 from server.services.libraries.replacements import is_placeholder
 from server.services.libraries.tokens import issue_token
 from server.store import libraries, watches, zotero

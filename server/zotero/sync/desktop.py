@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from recommender.errors import BibscoutError
 from server.errors import NotFoundError, StorageError
-from server.runtime.instance import Instance, now
+from server.instance import Instance, now
 from server.services.delivery.editions import publish_first_edition
 from server.services.libraries.libraries import create_with_list
 from server.store import zotero

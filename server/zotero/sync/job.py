@@ -7,7 +7,7 @@ from datetime import timedelta
 from recommender.errors import BibscoutError
 from seeds.retries import backoff
 from server.errors import StorageError
-from server.runtime.instance import Instance, now
+from server.instance import Instance, now
 from server.store import libraries, zotero
 from server.zotero.client.connection import ThrottledError
 from server.zotero.client.contents import contents_of

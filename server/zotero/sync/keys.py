@@ -2,8 +2,8 @@
 
 from cryptography.fernet import InvalidToken
 
+from server.instance import Instance
 from server.runtime.encryption import cipher
-from server.runtime.instance import Instance
 from server.store.zotero import Account
 from server.zotero.client.connection import ZoteroError
 from server.zotero.client.web_api import WebApi

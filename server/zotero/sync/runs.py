@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from datetime import timedelta
 from typing import Any, Self
 
-from server.runtime.instance import Instance, now
+from server.instance import Instance, now
 from server.services.delivery.editions import publish_first_edition, publish_library
 from server.services.libraries.libraries import check_size, create_with_list
 from server.services.libraries.replacements import follow_source

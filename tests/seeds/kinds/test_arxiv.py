@@ -5,7 +5,7 @@ import pytest
 from seeds.formats.arxiv_feeds import read_page
 from seeds.kinds import arxiv as module
 from server.runtime.fetcher import Fetcher
-from server.runtime.settings import Settings
+from server.settings import Settings
 from tests.arxiv_stand_in import (
     FEED_PATH,
     QUERY_PATH,

@@ -9,7 +9,7 @@ from recommender.errors import BibscoutError
 from seeds import catching_up
 from seeds.sources import canonical_name
 from server.runtime.fetcher import Fetcher
-from server.runtime.settings import Settings
+from server.settings import Settings
 from tests import journal_stand_in as api
 from tests.arxiv_stand_in import reply
 from tests.support import invented_papers, titles

@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 import pytest
 
 from seeds.kinds.arxiv import ArxivSource
-from server.runtime import instance as instance_module
+from server import instance as instance_module
 from server.services.catalog import sources as service
 from tests.arxiv_stand_in import SOURCE, Arxiv, items
 from tests.server.catalog.preprints import KETTLES, PAPERS, Clock

@@ -11,9 +11,9 @@ from sqlalchemy import delete, func, select, update
 from seeds import merging
 from seeds.merging import merge_records, rejoin
 from seeds.protocol import FetchResult
+from server.instance import now
 from server.merging import neighbours
 from server.runtime.fetcher import FetchReport
-from server.runtime.instance import now
 from server.services.catalog.fetch_results import store_fetch
 from server.store import catalog, records, sources
 from server.store.tables import catalog as tables

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import pytest
 
-from server.runtime.instance import now
+from server.instance import now
 from server.services.catalog import source_admin
 from server.services.catalog import sources as service
 from server.store import sources

@@ -35,7 +35,7 @@ def clock_ahead(**time):
         def now(cls, tz=None):
             return datetime.now(tz) + timedelta(**time)
 
-    return mock.patch("server.runtime.instance.datetime", Clock)
+    return mock.patch("server.instance.datetime", Clock)
 
 
 def main_list(owner):

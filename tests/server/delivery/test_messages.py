@@ -9,7 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 from server.cli import main
-from server.runtime.instance import now
+from server.instance import now
 from server.services.delivery import messages
 from server.services.delivery.messages import send_due_messages
 from server.services.delivery.targets import add_target

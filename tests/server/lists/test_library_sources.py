@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from server.runtime.instance import now
+from server.instance import now
 from server.services.catalog.sources import load_source, remove_sources, source_names
 from tests.journal_stand_in import biorxiv_row
 from tests.server.owner import Owner

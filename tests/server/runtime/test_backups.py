@@ -13,9 +13,9 @@ from sqlalchemy import func, select, update
 
 from recommender.errors import BibscoutError
 from recommender.reading.library import File
+from server.instance import now
 from server.runtime.backups import back_up, restore
-from server.runtime.instance import now
-from server.runtime.settings import load_settings
+from server.settings import load_settings
 from server.store import sources
 from server.store.engine import sqlite, table_copy
 from server.store.tables import metadata

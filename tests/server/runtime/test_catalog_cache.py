@@ -9,8 +9,8 @@ from recommender import Index
 from recommender.index import embeddings, segment_store
 from recommender.profile import cache, clustering
 from recommender.reading.library import Library
+from server.instance import Instance
 from server.runtime import kept_profiles
-from server.runtime.instance import Instance
 from server.services.catalog.command_catalog import load_index
 from server.services.catalog.sources import load_source
 from server.services.libraries import libraries

@@ -11,7 +11,7 @@ import pytest
 from recommender.caching import write_cache
 from recommender.index.segment_store import SegmentStore
 from server.runtime.backups import back_up
-from server.runtime.settings import load_settings
+from server.settings import load_settings
 from tests.server.owner import Owner
 from tests.server.stored import contents
 from tests.support import LIBRARY, WIDE_LIBRARY, bibscout, command, eventually, titles

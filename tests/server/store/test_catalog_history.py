@@ -3,8 +3,8 @@
 import pytest
 
 from server.runtime.backups import back_up, restore
-from server.runtime.settings import load_settings
 from server.services.catalog.sources import load_source
+from server.settings import load_settings
 from server.store import catalog, catalog_history
 from server.store.catalog_history import can_follow, changed_ids, changed_papers, latest_checkpoint
 from tests.support import invented_papers

@@ -11,7 +11,7 @@ from sqlalchemy import insert, select, update
 from sqlalchemy.exc import IntegrityError
 
 from server.errors import StorageError, UnstorableError
-from server.runtime.instance import now
+from server.instance import now
 from server.store import catalog, sources
 from server.store.engine import database
 from server.store.engine.locks import FairLock

@@ -9,7 +9,7 @@ from sqlalchemy import inspect
 from server.errors import StorageError
 from server.runtime.backups import restore
 from server.runtime.data_folder import load_secret_key, open_database
-from server.runtime.settings import load_settings
+from server.settings import load_settings
 from server.store.engine import migrate
 from server.store.engine.database import REVISION
 from server.store.tables import metadata

@@ -7,7 +7,7 @@ import httpx
 import pytest
 
 from recommender import BibscoutError
-from server.runtime.settings import load_settings
+from server.settings import load_settings
 from server.web.app import create_app
 from tests.server.owner import Owner
 from tests.support import LIBRARY, OTHER_LIBRARY, WIDE_LIBRARY, bibscout

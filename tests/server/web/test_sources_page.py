@@ -7,7 +7,7 @@ from click.testing import CliRunner
 
 from seeds.sources import SOURCES
 from server.cli import main
-from server.runtime.instance import now
+from server.instance import now
 from server.services.catalog import sources as service
 from server.services.libraries.tokens import reissue_token
 from server.web.app import create_app

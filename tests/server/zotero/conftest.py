@@ -1,6 +1,6 @@
 import pytest
 
-from server.runtime.instance import now
+from server.instance import now
 from server.store import libraries
 from server.store import zotero as store
 from server.zotero.sync.accounts import (

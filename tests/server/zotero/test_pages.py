@@ -7,7 +7,7 @@ import lxml.html
 import pytest
 from werkzeug.datastructures import MultiDict
 
-from server.runtime.instance import now
+from server.instance import now
 from server.services.libraries.libraries import all_libraries
 from server.services.libraries.tokens import operator_token
 from server.services.libraries.watching import watch_files

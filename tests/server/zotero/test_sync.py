@@ -7,7 +7,7 @@ from datetime import timedelta
 
 import pytest
 
-from server.runtime.instance import now
+from server.instance import now
 from server.services.libraries.libraries import all_libraries, delete_library
 from server.services.libraries.replacements import follow_source
 from server.store.zotero import chosen_groups

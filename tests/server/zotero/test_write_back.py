@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from recommender.reading.library import File
-from server.runtime.instance import now
+from server.instance import now
 from server.services.catalog.sources import register_sources
 from server.services.libraries.libraries import delete_library
 from server.store import marks

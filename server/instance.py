@@ -11,7 +11,7 @@ from server.runtime.fetcher import Fetcher
 from server.runtime.maps import MapCache
 from server.runtime.published_cache import PublishedCache
 from server.runtime.ranking_cache import RankingCache
-from server.runtime.settings import Settings
+from server.settings import Settings
 from server.store.engine.migrate import migrate
 
 

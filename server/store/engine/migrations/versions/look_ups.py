@@ -1,0 +1,8 @@
+"""Papers that were looked up."""
+
+revision = "0020"
+down_revision = "0019"
+
+
+def upgrade() -> None:
+    pass

@@ -1,0 +1,8 @@
+"""What each list has sent, and to whom."""
+
+revision = "0018"
+down_revision = "0017"
+
+
+def upgrade() -> None:
+    pass

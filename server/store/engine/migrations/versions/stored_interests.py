@@ -1,0 +1,8 @@
+"""Interests and typed filters."""
+
+revision = "0019"
+down_revision = "0018"
+
+
+def upgrade() -> None:
+    pass

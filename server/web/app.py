@@ -10,12 +10,9 @@ from flask.sessions import SecureCookieSessionInterface
 from flask_wtf import CSRFProtect
 
 from server.instance import Instance
-from server.web import api, errors, pages
+from server.web import api, errors, filters, pages, security
 from server.web.context import INSTANCE
 from server.web.pages import plugin, public, shared, sources, subscriptions, zotero
-from server.web.rendering import filters
-from server.web.security import hosts, invites, rate_limits
-from server.web.security.headers import safety_headers
 
 
 class _Cookie(SecureCookieSessionInterface):
@@ -43,8 +40,8 @@ def create_app(instance: Instance) -> APIFlask:
     app.extensions[INSTANCE] = instance
     app.config.update(
         SECRET_KEY=instance.secret_key,
-        MAX_CONTENT_LENGTH=rate_limits.LARGEST_FORM,
-        MAX_FORM_MEMORY_SIZE=rate_limits.LARGEST_FORM,
+        MAX_CONTENT_LENGTH=security.LARGEST_FORM,
+        MAX_FORM_MEMORY_SIZE=security.LARGEST_FORM,
         # Cookies ignore ports, so "session" would collide with other programs on this machine.
         SESSION_COOKIE_NAME="bibscout",
         SESSION_COOKIE_SAMESITE="Lax",
@@ -59,9 +56,9 @@ def create_app(instance: Instance) -> APIFlask:
         HTTP_ERROR_SCHEMA=api.replies.ErrorReply,
     )
     filters.register(app)
-    hosts.register(app, instance.settings)
-    rate_limits.register(app, instance.settings)
-    app.before_request(invites.require_invite)
+    security.check_hosts(app, instance.settings)
+    security.limit_requests(app, instance.settings)
+    app.before_request(security.require_invite)
     csrf = CSRFProtect(app)
     for takes_no_cookies in (api, subscriptions):
         csrf.exempt(takes_no_cookies.blueprint)
@@ -73,6 +70,6 @@ def create_app(instance: Instance) -> APIFlask:
 
 
 def _with_headers(response: Response) -> Response:
-    response.headers.extend(safety_headers(request.path))
+    response.headers.extend(security.safety_headers(request.path))
     response.headers.setdefault("Cache-Control", "private, no-cache")
     return response

@@ -16,7 +16,7 @@ from recommender.errors import BibscoutError, TooLargeError, UnknownInterestErro
 from server.errors import BusyError, ForbiddenError, NotFoundError, QuotaError, StorageError
 from server.services.libraries.replacements import UnconfirmedError
 from server.web.context import instance
-from server.web.security.rate_limits import LARGEST_FORM
+from server.web.security import LARGEST_FORM
 
 Reply = tuple[str | dict[str, Any], int, dict[str, str]]
 

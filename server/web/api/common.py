@@ -14,7 +14,7 @@ from server.services.libraries.tokens import library_of
 from server.services.lists.paging import Card, Page, Paging
 from server.store.libraries import StoredLibrary
 from server.web.context import instance, links
-from server.web.rendering.filters import links_of
+from server.web.filters import links_of
 
 blueprint = APIBlueprint("api", __name__, url_prefix="/api/v1")
 

@@ -11,7 +11,7 @@ from server.store.replacements import Change
 from server.web.api import replies, requests
 from server.web.api.common import Json, blueprint, owner_route
 from server.web.context import instance, links
-from server.web.security.guards import Guard, guard
+from server.web.security import Guard, guard
 from server.web.uploads import data_download, upload
 
 

@@ -22,7 +22,7 @@ from server.web.api.common import (
 from server.web.api.libraries import owner_link
 from server.web.context import instance
 from server.web.exports import paper_export, reading_list_export, search_export
-from server.web.security.guards import Guard, guard
+from server.web.security import Guard, guard
 from server.web.uploads import uploaded_files
 
 _PAPER = "/papers/<paper_id>"

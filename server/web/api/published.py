@@ -12,7 +12,7 @@ from server.web.api.common import Json, blueprint, exports, owner_route
 from server.web.api.requests import about
 from server.web.context import instance
 from server.web.rendering.updated_files import FORMATS, update_download
-from server.web.security.guards import Guard, guard
+from server.web.security import Guard, guard
 from server.web.uploads import uploaded_files
 
 

@@ -13,7 +13,7 @@ from server.web.api.common import Json, blueprint, card_json, exports, owner_rou
 from server.web.api.requests import FormatQuery, about
 from server.web.context import instance
 from server.web.exports import chosen_export
-from server.web.security.guards import Guard, guard
+from server.web.security import Guard, guard
 from server.web.uploads import uploaded_draft
 
 _MOST_PAPERS = 500

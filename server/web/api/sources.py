@@ -16,7 +16,7 @@ from server.store.libraries import StoredLibrary
 from server.web.api.common import Json, View, blueprint, owner_route
 from server.web.api.requests import about
 from server.web.context import instance
-from server.web.security.operator import is_operator, require_source_manager
+from server.web.security import is_operator, require_source_manager
 
 
 class NewSource(Schema):

@@ -10,8 +10,7 @@ from server.store.targets import Target
 from server.web.api.common import Json, blueprint, owner_route
 from server.web.api.requests import about
 from server.web.context import instance
-from server.web.security.guards import Guard, guard
-from server.web.security.operator import is_operator
+from server.web.security import Guard, guard, is_operator
 
 _TARGETS = "/lists/<list_id>/targets"
 

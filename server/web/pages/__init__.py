@@ -1,7 +1,6 @@
 """The pages. Importing a module adds its routes to the one blueprint."""
 
 from server.web.pages import (
-    exports,
     library,
     list_form,
     lists,
@@ -19,7 +18,6 @@ from server.web.pages.common import blueprint
 
 __all__ = [
     "blueprint",
-    "exports",
     "library",
     "list_form",
     "lists",

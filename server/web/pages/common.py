@@ -1,20 +1,28 @@
-"""What the pages share: their blueprint, its guard, and paging."""
+"""What the pages share: their blueprint, its guard, paging, and links for other devices."""
 
 from datetime import datetime, timedelta
+from ipaddress import IPv4Address, IPv4Network
 from typing import Any
-from urllib.parse import quote, urlencode
+from urllib.parse import quote, urlencode, urlsplit
 
+import ifaddr
+import segno
 from apiflask import APIBlueprint
 from flask import current_app, g, redirect, request, url_for
+from markupsafe import Markup
 from werkzeug import Response
 
+from seeds.download import is_loopback
 from server.runtime.ranking_cache import EPOCH
+from server.services.delivery.links import Links
 from server.services.lists.paging import Page, Paging
-from server.web.security import access
+from server.web import access
+from server.web.context import instance, links
 
 blueprint = APIBlueprint("pages", __name__, enable_openapi=False)
 
 OWNED = "/libraries/<library_id>"
+LIST = f"{OWNED}/lists/<list_id>"
 
 
 @blueprint.before_request
@@ -63,3 +71,34 @@ def to_last_page(page: Page) -> Response | None:
 
 def see(endpoint: str, **values: Any) -> Response:
     return redirect(url_for(endpoint, **values), 303)
+
+
+_EVERY_ADDRESS = {"0.0.0.0", "::"}
+# Home and office networks come before the ranges that Docker and VPNs usually take.
+_PREFERRED = (IPv4Network("192.168.0.0/16"), IPv4Network("10.0.0.0/8"))
+
+
+@blueprint.app_template_global()
+def network_links() -> Links | None:
+    """Links that work beyond this computer, or None if there are none."""
+    settings, asked = instance().settings, urlsplit(request.root_url)
+    host = asked.hostname or ""
+    if not is_loopback(host) and host not in _EVERY_ADDRESS:
+        return links()
+    if settings.public_url or settings.host != "0.0.0.0" or not (address := _own_address()):
+        return None
+    return Links(f"{asked.scheme}://{address}:{asked.port or 80}")
+
+
+def _own_address() -> IPv4Address | None:
+    adapters = ifaddr.get_adapters()
+    found = (IPv4Address(ip.ip) for adapter in adapters for ip in adapter.ips if ip.is_IPv4)
+    usable = [address for address in found if not (address.is_loopback or address.is_link_local)]
+    return min(usable, key=lambda own: [own not in net for net in _PREFERRED], default=None)
+
+
+@blueprint.app_template_filter()
+def qr_code(url: str) -> Markup:
+    """Inline, so that the link is in no other address. Some cameras need dark on light."""
+    code = segno.make_qr(url)
+    return Markup(code.svg_inline(omitsize=True, light="#fff", svgclass=None, lineclass=None))

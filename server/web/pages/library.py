@@ -12,12 +12,11 @@ from server.services.libraries.published import published_preprints
 from server.services.lists import interests
 from server.store.libraries import StoredLibrary
 from server.store.replacements import Change
+from server.web import access
 from server.web.context import instance
 from server.web.errors import status_of
-from server.web.pages.common import OWNED, blueprint, see
-from server.web.pages.other_devices import network_links
-from server.web.security import access
-from server.web.security.guards import Guard, guard
+from server.web.pages.common import OWNED, blueprint, network_links, see
+from server.web.security import Guard, guard
 from server.web.uploads import data_download, upload
 
 _SEEN_CHANGES, _MOST_SEEN_CHANGES = "changes", 5

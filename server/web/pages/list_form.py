@@ -30,8 +30,7 @@ from server.store.libraries import StoredLibrary
 from server.store.lists import ListOptions
 from server.web.context import instance
 from server.web.errors import status_of
-from server.web.pages.common import OWNED, blueprint, see
-from server.web.pages.lists import LIST
+from server.web.pages.common import LIST, OWNED, blueprint, see
 
 _TIME_OF_INTERVALS = "07:00"  # the form has no way to show an interval
 

@@ -13,12 +13,10 @@ from server.services.lists import lists
 from server.services.lists.paging import list_page
 from server.services.lists.recommendations import no_match_warnings, recommendations
 from server.store.libraries import StoredLibrary
+from server.web import access
 from server.web.context import instance, links
 from server.web.exports import list_export
-from server.web.pages.common import OWNED, blueprint, from_query, paging, see, to_last_page
-from server.web.security import access
-
-LIST = f"{OWNED}/lists/<list_id>"
+from server.web.pages.common import LIST, OWNED, blueprint, from_query, paging, see, to_last_page
 
 
 @blueprint.get(OWNED, endpoint="library")

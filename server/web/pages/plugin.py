@@ -6,9 +6,9 @@ from flask.typing import ResponseReturnValue
 
 from server.services.libraries.libraries import overview
 from server.services.libraries.tokens import issue_token
+from server.web import access
 from server.web.context import instance
-from server.web.security import access
-from server.web.security.guards import Guard, guard
+from server.web.security import Guard, guard
 from server.zotero.plugin import plugin_xpi
 
 blueprint = APIBlueprint("plugin", __name__, enable_openapi=False)

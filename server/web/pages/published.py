@@ -12,7 +12,7 @@ from server.web.context import instance
 from server.web.errors import status_of
 from server.web.pages.common import OWNED, blueprint
 from server.web.rendering.updated_files import update_download
-from server.web.security.guards import Guard, guard
+from server.web.security import Guard, guard
 from server.web.uploads import uploaded_files
 
 blueprint.add_app_template_filter(new_entry)

@@ -11,7 +11,7 @@ from server.web.context import instance
 from server.web.errors import status_of
 from server.web.exports import chosen_export
 from server.web.pages.common import OWNED, blueprint
-from server.web.security.guards import Guard, guard
+from server.web.security import Guard, guard
 from server.web.uploads import uploaded_draft
 
 

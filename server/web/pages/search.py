@@ -11,6 +11,7 @@ from server.services.lists.recommendations import recommendations
 from server.services.lists.search import Search
 from server.store.libraries import StoredLibrary
 from server.web.context import instance
+from server.web.exports import search_export
 from server.web.pages.common import OWNED, blueprint, from_query, paging, to_last_page
 
 _SIMILAR_PER_PAGE = 10
@@ -46,3 +47,8 @@ def selection(library: StoredLibrary) -> str:
     papers = search_service.selection(instance(), library.id)
     page = search_service.similar(instance(), library, papers, paging())
     return render_template("selection.html", papers=papers, page=page)
+
+
+@blueprint.get(f"{OWNED}/search/export")
+def export_search(library: StoredLibrary) -> ResponseReturnValue:
+    return search_export(library, from_query("as_of"))

@@ -7,9 +7,7 @@ from server.services.lists import shares
 from server.services.lists.interests import LONGEST_NAME
 from server.store.libraries import StoredLibrary
 from server.web.context import instance, links
-from server.web.pages.common import OWNED, blueprint, see
-from server.web.pages.lists import LIST
-from server.web.pages.other_devices import network_links
+from server.web.pages.common import LIST, OWNED, blueprint, network_links, see
 
 _READING_LIST = f"{OWNED}/reading-list"
 

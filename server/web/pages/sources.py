@@ -11,11 +11,11 @@ from server.services.catalog import source_admin
 from server.services.catalog.sources import catalog_status, source_names, stored_sources
 from server.services.lists import library_sources
 from server.store.libraries import StoredLibrary
+from server.web import access
 from server.web.context import instance
 from server.web.errors import status_of
 from server.web.pages.common import see
-from server.web.security import access
-from server.web.security.operator import is_operator, may_manage_sources, require_source_manager
+from server.web.security import is_operator, may_manage_sources, require_source_manager
 
 blueprint = APIBlueprint("status", __name__, enable_openapi=False)
 

@@ -7,11 +7,11 @@ from recommender.errors import BibscoutError
 from server.services.catalog.sources import catalog_status
 from server.services.libraries import libraries
 from server.services.libraries.tokens import library_of
+from server.web import access, security
 from server.web.context import instance
 from server.web.errors import status_of
 from server.web.pages.common import blueprint, see
-from server.web.security import access, invites
-from server.web.security.guards import Guard, guard
+from server.web.security import Guard, guard
 from server.web.uploads import upload
 
 
@@ -22,7 +22,7 @@ def home(problem: str = "") -> str:
         libraries=access.owned_libraries(),
         catalog=catalog_status(instance()),
         settings=instance().settings,
-        is_invited=invites.is_invited(),
+        is_invited=security.is_invited(),
         problem=problem,
     )
 
@@ -30,7 +30,7 @@ def home(problem: str = "") -> str:
 @blueprint.post("/invite")
 @guard(Guard.COSTLY)
 def accept_invite() -> ResponseReturnValue:
-    if not invites.accept_invite(request.form.get("invite", "")):
+    if not security.accept_invite(request.form.get("invite", "")):
         return home("That is not the invite code; ask whoever runs this service for it."), 403
     return see(".home")
 

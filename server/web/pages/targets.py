@@ -9,11 +9,8 @@ from server.services.lists import lists
 from server.store.libraries import StoredLibrary
 from server.store.targets import Target
 from server.web.context import instance
-from server.web.pages.common import blueprint, see
-from server.web.pages.lists import LIST
-from server.web.security.guards import Guard, guard
-from server.web.security.hosts import looks_local
-from server.web.security.operator import is_operator
+from server.web.pages.common import LIST, blueprint, see
+from server.web.security import Guard, guard, is_operator, looks_local
 
 
 @blueprint.app_template_global()

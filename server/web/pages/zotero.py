@@ -9,9 +9,9 @@ from flask.typing import ResponseReturnValue
 from server.instance import now
 from server.store.libraries import StoredLibrary
 from server.store.zotero import Account
+from server.web import access
 from server.web.context import instance
-from server.web.security import access
-from server.web.security.guards import Guard, guard
+from server.web.security import Guard, guard
 from server.zotero.client.connection import ZoteroError
 from server.zotero.sync import accounts as accounts
 from server.zotero.sync.keys import key_from_form, seal_for_form

@@ -8,7 +8,7 @@ from recommender.errors import BibscoutError
 from recommender.planning.cities import slot_text
 from recommender.planning.plan import Plan
 from server.instance import now
-from server.web.rendering.abstracts import abstract_html
+from server.web.abstracts import abstract_html
 
 MEDIA_TYPES = {"ics": "text/calendar", "html": "text/html"}
 

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from recommender.text.cleaning import clean_text, without_markdown
-from server.web.rendering.abstracts import abstract_html
+from server.web.abstracts import abstract_html
 from tests.support import paper
 
 TAGS = set("div strong em code u mark a math mrow mi mn mo mtext mspace mstyle".split())

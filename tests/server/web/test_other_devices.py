@@ -6,7 +6,7 @@ import ifaddr
 import pytest
 
 from server.web.app import create_app
-from server.web.pages.other_devices import qr_code
+from server.web.pages.common import qr_code
 from tests.server.owner import Owner
 
 LOCAL_ONLY = "Only readers on this computer can reach this address"

@@ -12,7 +12,7 @@ from recommender.identifiers import identifier_of
 from recommender.paper import Paper
 from recommender.planning.cities import slot_text
 from recommender.reading.formats import FORMAT_NAMES
-from server.web.rendering.abstracts import abstract_html
+from server.web.abstracts import abstract_html
 
 _REPOSITORY = re.compile(r"https?://(?:github|gitlab)\.com/[\w.-]+/[\w.-]*[\w-]")
 _SITE_NAMES = {

@@ -25,7 +25,7 @@ from recommender import Paper, read_library
 from recommender.reading.library import Library
 from server.instance import Instance, now
 from server.services.delivery.editions import due_list_ids
-from server.services.libraries.libraries import create_with_list
+from server.services.libraries import create_with_list
 from server.settings import Settings
 from server.store import lists
 

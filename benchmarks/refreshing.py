@@ -29,7 +29,7 @@ from server.runtime.fetcher import FetchReport
 from server.services.catalog.fetch_results import store_fetch
 from server.services.catalog.sources import load_source
 from server.services.delivery.editions import publish_due_editions
-from server.services.libraries.libraries import create_with_list
+from server.services.libraries import create_with_list
 from server.settings import Settings
 from server.store import lists, sources
 

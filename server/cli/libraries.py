@@ -18,7 +18,7 @@ def libraries() -> None:
 @libraries.command("list")
 def list_() -> None:
     """Show each library's id, size and last change, the latest first."""
-    from server.services.libraries.libraries import all_libraries, overview
+    from server.services.libraries import all_libraries, overview
 
     instance = open_instance()
     rows = [
@@ -42,7 +42,7 @@ def list_() -> None:
 @click.option("--revoke", is_flag=True, help="Also end every earlier link, browser and plugin.")
 def reissue(library_id: str, revoke: bool) -> None:
     """Print a new owner link."""
-    from server.services.libraries.tokens import reissue_token
+    from server.services.tokens import reissue_token
 
     instance = open_instance()
     token = reissue_token(instance, library_id, revoke=revoke)
@@ -69,7 +69,7 @@ def notify(library_id: str, list_id: str | None) -> None:
 @click.confirmation_option("--yes", prompt="Delete it with its marks, notes and feeds, for good?")
 def delete(library_id: str) -> None:
     """Delete a library and all that belongs to it."""
-    from server.services.libraries.libraries import delete_library
+    from server.services.libraries import delete_library
 
     delete_library(open_instance(), library_id)
     click.echo(f"Deleted {library_id}.")

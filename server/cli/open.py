@@ -10,8 +10,8 @@ from server.services.delivery.links import Links
 @click.command("open")
 def open_() -> None:
     """Print the owner link of each library, and open the newest."""
-    from server.services.libraries.libraries import all_libraries
-    from server.services.libraries.tokens import operator_token
+    from server.services.libraries import all_libraries
+    from server.services.tokens import operator_token
 
     instance = open_instance()
     address, links = service_address(instance.settings), []

@@ -41,7 +41,7 @@ def read_libraries(
 
 def check_libraries(instance: "Instance", arguments: Sequence[str]) -> None:
     """Raise now what `follow_libraries` would, so that a failed start stores nothing."""
-    from server.services.libraries.watching import check_files
+    from server.services.watching import check_files
     from server.zotero.sync.desktop import check_desktop
 
     if (collection := _zotero_collection(arguments)) is None:
@@ -52,7 +52,7 @@ def check_libraries(instance: "Instance", arguments: Sequence[str]) -> None:
 
 def follow_libraries(instance: "Instance", arguments: Sequence[str]) -> str:
     """The id of the stored library that follows them."""
-    from server.services.libraries.watching import watch_files
+    from server.services.watching import watch_files
     from server.zotero.sync.desktop import follow_desktop
 
     if (collection := _zotero_collection(arguments)) is None:

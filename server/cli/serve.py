@@ -35,8 +35,8 @@ def serve(libraries: tuple[str, ...], sources: tuple[str, ...], **flags: object)
     from server.instance import Instance
     from server.jobs.scheduler import start_scheduler
     from server.services.catalog.sources import register_sources
-    from server.services.libraries.libraries import overview
-    from server.services.libraries.tokens import operator_token
+    from server.services.libraries import overview
+    from server.services.tokens import operator_token
     from server.settings import load_settings
     from server.web.app import create_app
     from server.web.serving import run_server

@@ -8,7 +8,7 @@ from server.instance import Instance
 from server.services.catalog.sources import refresh_due_sources
 from server.services.delivery.editions import publish_due_editions
 from server.services.delivery.messages import send_due_messages
-from server.services.libraries.watching import reread_changed_files
+from server.services.watching import reread_changed_files
 from server.zotero.sync.job import sync_due_accounts, sync_due_desktop
 
 

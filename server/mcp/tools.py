@@ -17,7 +17,7 @@ from recommender.text.cleaning import clean_bibtex
 from server.errors import NotFoundError
 from server.instance import Instance
 from server.mcp.replies import FoundPaper, Papers, found_paper
-from server.services.libraries.libraries import all_libraries
+from server.services.libraries import all_libraries
 from server.services.lists import marks
 from server.services.lists.lists import get_list
 from server.services.lists.paging import Card, Page, Paging, ranked_page

@@ -14,7 +14,7 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed, RequestEntityTo
 
 from recommender.errors import BibscoutError, TooLargeError, UnknownInterestError
 from server.errors import BusyError, ForbiddenError, NotFoundError, QuotaError, StorageError
-from server.services.libraries.replacements import UnconfirmedError
+from server.services.versions import UnconfirmedError
 from server.web.context import instance
 from server.web.security import LARGEST_FORM
 

@@ -22,7 +22,7 @@ from werkzeug.exceptions import TooManyRequests
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from seeds.download import is_loopback
-from server.services.libraries.tokens import is_operator_token
+from server.services.tokens import is_operator_token
 from server.settings import Settings
 from server.web import access
 from server.web.context import instance

@@ -8,8 +8,8 @@ from recommender.drafts.draft import PASTED, Draft, parse_draft
 from recommender.errors import BibscoutError
 from recommender.reading.library import File
 from recommender.text.cleaning import tidy
-from server.services.libraries import libraries
-from server.services.libraries.download import library_zip
+from server.services import libraries
+from server.services.libraries import library_zip
 from server.store.libraries import StoredLibrary
 from server.web.context import instance
 

@@ -5,8 +5,8 @@ import re
 
 import feedparser
 
-from server.services.libraries.libraries import add_library, from_files
-from server.services.libraries.tokens import operator_token
+from server.services.libraries import add_library, from_files
+from server.services.tokens import operator_token
 from tests.support import WIDE_LIBRARY
 
 

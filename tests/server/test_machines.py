@@ -21,8 +21,8 @@ from procrastinate.jobs import Status
 from recommender.reading.library import File
 from server.errors import StorageError
 from server.jobs.worker import _RetryingJobManager
-from server.services.libraries.libraries import delete_library
-from server.services.libraries.watching import watch_files
+from server.services.libraries import delete_library
+from server.services.watching import watch_files
 from server.store.engine.queue import prepare_queue
 from server.store.tables.lists import lists
 from tests.postgres import outage

@@ -10,8 +10,8 @@ from flask import abort, request
 
 from recommender.paper import Paper
 from recommender.planning.cities import slot_json
-from server.services.libraries.tokens import library_of
 from server.services.lists.paging import Card, Page, Paging
+from server.services.tokens import library_of
 from server.store.libraries import StoredLibrary
 from server.web.context import instance, links
 from server.web.filters import links_of

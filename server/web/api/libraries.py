@@ -3,8 +3,8 @@
 from apiflask import FileSchema
 from flask import Response, request, url_for
 
+from server.services import libraries, versions
 from server.services.catalog.sources import catalog_status
-from server.services.libraries import libraries, replacements
 from server.services.lists import interests, lists
 from server.store.libraries import StoredLibrary, require_library
 from server.store.replacements import Change
@@ -102,7 +102,7 @@ def replace_library(library: StoredLibrary, form: Json) -> Json:
 @blueprint.output(replies.Library)
 def undo_replacement(library: StoredLibrary, query: Json) -> Json:
     """Undo the last replacement of its entries"""
-    return _replaced(library.id, replacements.undo(instance(), library.id, query["change"]))
+    return _replaced(library.id, versions.undo(instance(), library.id, query["change"]))
 
 
 @owner_route("DELETE")

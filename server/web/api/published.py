@@ -6,7 +6,7 @@ from apiflask.validators import OneOf
 from flask import Response
 
 from recommender.published.fields import match_json
-from server.services.libraries.published import published_preprints, update_upload
+from server.services.published import published_preprints, update_upload
 from server.store.libraries import StoredLibrary
 from server.web.api.common import Json, blueprint, exports, owner_route
 from server.web.api.requests import about

@@ -7,9 +7,9 @@ from flask.typing import ResponseReturnValue
 
 from recommender.errors import BibscoutError
 from server.errors import NotFoundError
-from server.services.libraries import libraries, replacements
-from server.services.libraries.published import published_preprints
+from server.services import libraries, versions
 from server.services.lists import interests
+from server.services.published import published_preprints
 from server.store.libraries import StoredLibrary
 from server.store.replacements import Change
 from server.web import access
@@ -75,7 +75,7 @@ def change_interest(library: StoredLibrary) -> ResponseReturnValue:
 def replace(library: StoredLibrary) -> ResponseReturnValue:
     try:
         change = libraries.replace_library(instance(), library.id, upload())
-    except replacements.UnconfirmedError:
+    except versions.UnconfirmedError:
         return see(".confirm")
     except BibscoutError as error:
         return about(library, str(error)), status_of(error)
@@ -94,10 +94,10 @@ def confirm(library: StoredLibrary) -> ResponseReturnValue:
     upload_id = request.form.get("upload", "")
     try:
         if "discard" in request.form:
-            replacements.discard_upload(instance(), library.id, upload_id)
+            versions.discard_upload(instance(), library.id, upload_id)
             flash("Your library is kept as it was.")
             return see(".about")
-        replacements.confirm_upload(instance(), library.id, upload_id)
+        versions.confirm_upload(instance(), library.id, upload_id)
     except NotFoundError as error:
         flash(str(error))
         return see(".about")
@@ -107,7 +107,7 @@ def confirm(library: StoredLibrary) -> ResponseReturnValue:
 @blueprint.post(f"{OWNED}/undo")
 def undo(library: StoredLibrary) -> ResponseReturnValue:
     try:
-        replacements.undo(instance(), library.id, request.form.get("change", ""))
+        versions.undo(instance(), library.id, request.form.get("change", ""))
     except NotFoundError as error:
         flash(str(error))
     return see(".about")

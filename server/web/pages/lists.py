@@ -6,9 +6,9 @@ from flask.typing import ResponseReturnValue
 from recommender.errors import UnknownInterestError
 from recommender.ranking.ranking import LITTLE_FITS, LITTLE_FITS_SELECTION
 from server.errors import BusyError
+from server.services import libraries
 from server.services.catalog.sources import catalog_status
 from server.services.delivery import editions
-from server.services.libraries import libraries
 from server.services.lists import lists
 from server.services.lists.paging import list_page
 from server.services.lists.recommendations import no_match_warnings, recommendations

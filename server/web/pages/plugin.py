@@ -4,8 +4,8 @@ from apiflask import APIBlueprint
 from flask import Response, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from server.services.libraries.libraries import overview
-from server.services.libraries.tokens import issue_token
+from server.services.libraries import overview
+from server.services.tokens import issue_token
 from server.web import access
 from server.web.context import instance
 from server.web.security import Guard, guard

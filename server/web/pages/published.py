@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from recommender.errors import BibscoutError
 from recommender.published.fields import new_entry
 from recommender.published.updating import Update
-from server.services.libraries.published import published_preprints, update_upload
+from server.services.published import published_preprints, update_upload
 from server.store.libraries import StoredLibrary
 from server.web.context import instance
 from server.web.errors import status_of

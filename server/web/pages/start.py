@@ -4,9 +4,9 @@ from flask import abort, flash, render_template, request
 from flask.typing import ResponseReturnValue
 
 from recommender.errors import BibscoutError
+from server.services import libraries
 from server.services.catalog.sources import catalog_status
-from server.services.libraries import libraries
-from server.services.libraries.tokens import library_of
+from server.services.tokens import library_of
 from server.web import access, security
 from server.web.context import instance
 from server.web.errors import status_of

@@ -7,8 +7,8 @@ from typing import Any
 
 from server.errors import NotFoundError
 from server.instance import Instance, now
-from server.services.libraries.replacements import is_placeholder
-from server.services.libraries.tokens import issue_token
+from server.services.tokens import issue_token
+from server.services.versions import is_placeholder
 from server.store import libraries, watches, zotero
 from server.store.engine.database import Transaction
 from server.store.libraries import StoredLibrary, require_library

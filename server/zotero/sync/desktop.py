@@ -8,7 +8,7 @@ from recommender.errors import BibscoutError
 from server.errors import NotFoundError, StorageError
 from server.instance import Instance, now
 from server.services.delivery.editions import publish_first_edition
-from server.services.libraries.libraries import create_with_list
+from server.services.libraries import create_with_list
 from server.store import zotero
 from server.store.zotero import DESKTOP, Account
 from server.store.zotero_types import Collection

@@ -9,8 +9,8 @@ from typing import Any, Self
 
 from server.instance import Instance, now
 from server.services.delivery.editions import publish_first_edition, publish_library
-from server.services.libraries.libraries import check_size, create_with_list
-from server.services.libraries.replacements import follow_source
+from server.services.libraries import check_size, create_with_list
+from server.services.versions import follow_source
 from server.store import libraries, zotero
 from server.store.engine.database import Transaction
 from server.store.zotero import Account

@@ -8,7 +8,7 @@ import feedparser
 
 from server.services.catalog import sources as service
 from server.services.delivery.editions import publish_due_editions
-from server.services.libraries.tokens import library_of
+from server.services.tokens import library_of
 from server.store import marks
 from server.web.app import create_app
 from tests.support import (

@@ -10,7 +10,7 @@ from recommender.export.formats import export
 from recommender.reading.library import File
 from server.services.catalog.sources import refresh_due_sources, register_sources
 from server.services.delivery import editions as service
-from server.services.libraries.libraries import from_files, replace_library
+from server.services.libraries import from_files, replace_library
 from server.services.lists.lists import get_list
 from server.services.lists.recommendations import recommendations
 from server.store import editions

@@ -6,7 +6,7 @@ from feeds.editions import RAN_DRY, choose_edition
 from recommender.reading.library import File
 from server.services.delivery import editions as service
 from server.services.delivery import shortlists
-from server.services.libraries.libraries import from_files, replace_library
+from server.services.libraries import from_files, replace_library
 from server.services.lists import interests, marks
 from server.services.lists.recommendations import recommendations
 from server.store.tables.lists import lists

@@ -7,8 +7,8 @@ import time
 
 import pytest
 
-from server.services.libraries.tokens import issue_token
-from server.services.libraries.watching import reread_changed_files, watch_files
+from server.services.tokens import issue_token
+from server.services.watching import reread_changed_files, watch_files
 from tests.server.owner import Owner
 from tests.server.stored import contents
 from tests.support import LIBRARY, OTHER_LIBRARY, WIDE_LIBRARY, read

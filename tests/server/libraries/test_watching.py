@@ -4,8 +4,8 @@ import time
 import pytest
 
 from benchmarks.bibliographies import zipped
-from server.services.libraries.libraries import delete_library, overview
-from server.services.libraries.watching import reread_changed_files, watch_files
+from server.services.libraries import delete_library, overview
+from server.services.watching import reread_changed_files, watch_files
 from tests.support import LIBRARY, OTHER_LIBRARY
 
 pytestmark = pytest.mark.on_both_databases

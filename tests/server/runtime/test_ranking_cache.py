@@ -12,7 +12,7 @@ from recommender.ranking.index import Index
 from recommender.reading.library import Library
 from server.runtime import library_cache
 from server.runtime.ranking_cache import RankingCache
-from server.services.libraries import libraries
+from server.services import libraries
 from server.services.lists.recommendations import recommendations
 from tests.support import invented_papers
 

@@ -4,8 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
 
 from server.errors import StorageError
-from server.services.libraries.tokens import library_of
 from server.services.lists import lists as list_service
+from server.services.tokens import library_of
 from server.store import lists
 from server.store.engine import database
 from server.web.app import create_app

@@ -9,7 +9,7 @@ from seeds.sources import SOURCES
 from server.cli import main
 from server.instance import now
 from server.services.catalog import sources as service
-from server.services.libraries.tokens import reissue_token
+from server.services.tokens import reissue_token
 from server.web.app import create_app
 from tests.journal_stand_in import ISSN, JOURNAL, crossref_row, feed_item, journal_feed
 from tests.server.owner import Owner

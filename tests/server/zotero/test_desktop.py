@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from server.cli import main
-from server.services.libraries.libraries import all_libraries
+from server.services.libraries import all_libraries
 from server.store.zotero import chosen_groups
 from server.zotero.client.connection import ZoteroError
 from server.zotero.sync.desktop import follow_desktop

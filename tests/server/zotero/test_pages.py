@@ -8,9 +8,9 @@ import pytest
 from werkzeug.datastructures import MultiDict
 
 from server.instance import now
-from server.services.libraries.libraries import all_libraries
-from server.services.libraries.tokens import operator_token
-from server.services.libraries.watching import watch_files
+from server.services.libraries import all_libraries
+from server.services.tokens import operator_token
+from server.services.watching import watch_files
 from server.store.zotero import chosen_groups
 from server.zotero.sync.desktop import follow_desktop
 from server.zotero.sync.job import sync_due_accounts

@@ -8,8 +8,8 @@ from datetime import timedelta
 import pytest
 
 from server.instance import now
-from server.services.libraries.libraries import all_libraries, delete_library
-from server.services.libraries.replacements import follow_source
+from server.services.libraries import all_libraries, delete_library
+from server.services.versions import follow_source
 from server.store.zotero import chosen_groups
 from server.zotero.client.connection import ZoteroError
 from server.zotero.sync import accounts as accounts

@@ -10,8 +10,8 @@ from recommender.errors import BibscoutError, UnreadableFileError
 from recommender.reading.library import File, Library, load_file, parse_library
 from server.instance import Instance, now
 from server.services.delivery.editions import publish_first_edition
-from server.services.libraries.libraries import create_with_list, library_name
-from server.services.libraries.replacements import follow_source, hold_if_risky
+from server.services.libraries import create_with_list, library_name
+from server.services.versions import follow_source, hold_if_risky
 from server.store import libraries, watches
 from server.store.engine.database import NEW_LIBRARY
 from server.store.libraries import Version

@@ -1,12 +1,17 @@
-"""Making, replacing and deleting libraries."""
+"""Making, changing, downloading and deleting libraries."""
 
+import io
+import json
 import re
+import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from recommender.errors import BibscoutError, TooLargeError
+from recommender.export.entries import NotedPaper
+from recommender.export.formats import export
 from recommender.identity import words
 from recommender.paper import Paper
 from recommender.planning.cities import zone_names
@@ -17,9 +22,9 @@ from server.errors import QuotaError
 from server.instance import Instance, now
 from server.runtime.ranking_cache import LibraryScores
 from server.services.delivery.editions import publish_first_edition
-from server.services.libraries.replacements import SAMPLE_NAME, damage_of, replace_version
-from server.services.libraries.tokens import issue_token
-from server.store import libraries, lists, replacements, watches, zotero
+from server.services.tokens import issue_token
+from server.services.versions import SAMPLE_NAME, damage_of, replace_version
+from server.store import libraries, library_dump, lists, marks, replacements, watches, zotero
 from server.store.engine.database import NEW_LIBRARY, Transaction
 from server.store.libraries import StoredLibrary, Version, require_library
 from server.store.lists import ListOptions, PaperList
@@ -191,3 +196,24 @@ def overview(instance: Instance, library_id: str) -> Overview:
         pending=pending,
         damage=damage_of(library.name, report) if is_new else "",
     )
+
+
+def library_zip(instance: Instance, library_id: str) -> bytes:
+    """A zip of two bibliographies that other programs read, and of everything as JSON."""
+    with instance.database.read() as db:
+        require_library(db, library_id)
+        rows = library_dump.rows_of(db, library_id)
+        entries = [NotedPaper(entry) for entry, _ in libraries.dated_entries(db, library_id)]
+        marked = reversed(marks.marked_papers(db, library_id))
+    reading = [
+        NotedPaper(paper, mark.note) for paper, mark in marked if mark.state in marks.READING
+    ]
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("library.json", export(entries, "csl-json"))
+        archive.writestr("reading-list.json", export(reading, "csl-json"))
+        archive.writestr(
+            "everything.json",
+            json.dumps(rows, ensure_ascii=False, indent=1, default=datetime.isoformat),
+        )
+    return buffer.getvalue()

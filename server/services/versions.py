@@ -1,7 +1,8 @@
 """Replacing a library's entries: asking first, recording what came and went, and undoing it."""
 
+import hashlib
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime
@@ -15,7 +16,6 @@ from recommender.reading.library import Library
 from server.errors import NotFoundError
 from server.instance import Instance, now
 from server.services.delivery.editions import publish_library, restart_feeds
-from server.services.libraries import first_seen
 from server.store import interests, libraries, replacements
 from server.store.engine.database import Transaction
 from server.store.libraries import StoredLibrary, Version, require_library
@@ -158,7 +158,7 @@ def _replace(
     is_start = is_placeholder(library) or (
         library.revision == 1 and damage_of(before.name, before.report)
     )
-    times, departed = first_seen.carry_over(
+    times, departed = carry_over(
         zip(before.papers, times, strict=True),
         replacements.departed_entries(db, library.id),
         version.papers,
@@ -184,3 +184,33 @@ def _titles_missing(entries: list[Paper], others: list[Paper]) -> list[str]:
     """The titles of the entries that are not among the others."""
     keys = {key for other in others for key in lookup_keys(other)}
     return [entry.title for entry in entries if keys.isdisjoint(lookup_keys(entry))]
+
+
+_MOST_DEPARTED_KEYS = 200_000
+
+
+def carry_over(
+    before: Iterable[tuple[Paper, datetime]],
+    departed: dict[str, datetime],
+    after: list[Paper],
+    default: datetime,
+) -> tuple[list[datetime], dict[str, datetime]]:
+    """A time for each entry `after`, and the times of all that have left, by key."""
+    known = departed | {key: seen for entry, seen in before for key in _keys(entry)}
+    entry_keys = list(map(_keys, after))
+    times = [
+        min((known[key] for key in keys if key in known), default=default) for keys in entry_keys
+    ]
+    present = {key for keys in entry_keys for key in keys}
+    gone = [(key, seen) for key, seen in known.items() if key not in present]
+    return times, dict(gone[-_MOST_DEPARTED_KEYS:])
+
+
+def _keys(entry: Paper) -> list[str]:
+    """Hashed keys that identify an entry.
+
+    There are several, so that a corrected title or citation key is not a new entry. They are hashed
+    because they are kept after the entry is removed, and its title must not be.
+    """
+    keys = [*lookup_keys(entry), *([f"key:{entry.citation_key}"] if entry.citation_key else [])]
+    return [hashlib.sha256(key.encode()).hexdigest()[:16] for key in keys]

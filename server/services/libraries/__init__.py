@@ -1,1 +1,0 @@
-"""Making, replacing, watching and deleting libraries."""

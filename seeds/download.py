@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from recommender.errors import BibscoutError
-from recommender.reading.limits import MAX_FILE_BYTES
+from recommender.reading.files import MAX_FILE_BYTES
 from seeds.retries import requested_wait
 
 if TYPE_CHECKING:

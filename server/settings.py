@@ -20,7 +20,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from feeds.schedule import Schedule
 from recommender.errors import BibscoutError
 from recommender.identifiers import web_address
-from recommender.reading.limits import MAX_ENTRIES, MAX_FILE_BYTES
+from recommender.reading.files import MAX_ENTRIES, MAX_FILE_BYTES
 from seeds.sources import BASE_URLS
 
 LARGEST_EDITION = 100

@@ -7,8 +7,7 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import Protocol
 
 from recommender.reading.archive import member_names, unpack
-from recommender.reading.files import File, load_file
-from recommender.reading.limits import MAX_FILE_BYTES
+from recommender.reading.files import MAX_FILE_BYTES, File, load_file
 from recommender.text.cleaning import fold
 
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
-from recommender.reading.bibtex.blocks import end_of_part
+from recommender.reading.bibtex_syntax import end_of_part
 
 _GAP = r"(?:[\s\ufeff]|%[^\r\n]*+)*+"  # white space and comments
 _REST_OF_LINE = r"(?:[ \t]*+(?:%[^\r\n]*|(?=[\r\n])))?"  # if it has only spaces or a comment

@@ -13,7 +13,7 @@ from recommender.published.fields import changed_fields, entry_type
 from recommender.published.matching import Match, Matches, find_published
 from recommender.ranking.index import Index
 from recommender.reading import bibtex
-from recommender.reading.bibtex.blocks import Block
+from recommender.reading.bibtex_syntax import Block
 from recommender.reading.files import File
 from recommender.reading.formats import with_readers
 

@@ -9,8 +9,7 @@ from contextlib import contextmanager
 from pathlib import PurePosixPath
 
 from recommender.errors import TooLargeError, UnreadableFileError
-from recommender.reading.files import File
-from recommender.reading.limits import MAX_ARCHIVE_MEMBERS, MAX_FILE_BYTES
+from recommender.reading.files import MAX_ARCHIVE_MEMBERS, MAX_FILE_BYTES, File
 from recommender.text.cleaning import tidy
 
 _SUFFIXES = set(

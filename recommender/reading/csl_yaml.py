@@ -6,8 +6,7 @@ from typing import Any
 
 from recommender.errors import TooLargeError
 from recommender.reading import csl
-from recommender.reading.files import File
-from recommender.reading.limits import MAX_DEPTH
+from recommender.reading.files import MAX_DEPTH, File
 from recommender.reading.records import split_records
 from recommender.reading.result import ParseResult
 from recommender.text.cleaning import without_markdown

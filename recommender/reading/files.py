@@ -1,12 +1,20 @@
-"""A file to be read, from a disk or an upload."""
+"""A file to be read, from a disk or an upload, and the limits on files of any format."""
 
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from recommender.errors import UnreadableFileError
-from recommender.reading.limits import MAX_FILE_BYTES
 from recommender.text.decoding import decode
+
+MAX_FILE_BYTES = 128 * 1024 * 1024
+MAX_ENTRIES = 200_000
+MAX_TITLE_LENGTH = 2_000
+MAX_ABSTRACT_LENGTH = 100_000
+MAX_DEPTH = 100  # of XML elements and YAML values
+MAX_XML_TAGS = 500_000  # in one record; a collection has one for each of its items
+MAX_ARCHIVE_MEMBERS = 50_000
+
 
 _BINARY_SIGNATURES = {
     b"%PDF-": "a PDF",

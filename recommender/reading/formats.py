@@ -22,8 +22,7 @@ from recommender.reading import (
     zotero_json,
     zotero_rdf,
 )
-from recommender.reading.files import File
-from recommender.reading.limits import MAX_FILE_BYTES
+from recommender.reading.files import MAX_FILE_BYTES, File
 from recommender.reading.refusals import HOW_TO_EXPORT, non_text_refusal, refusal, text_refusal
 from recommender.reading.result import ParseResult
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import islice, pairwise
 
-from recommender.reading.limits import MAX_ENTRIES
+from recommender.reading.files import MAX_ENTRIES
 from recommender.reading.result import ParseResult
 from recommender.text.cleaning import clean_text
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from recommender.errors import TooLargeError
 from recommender.paper import Paper
-from recommender.reading.limits import MAX_ABSTRACT_LENGTH, MAX_ENTRIES, MAX_TITLE_LENGTH
+from recommender.reading.files import MAX_ABSTRACT_LENGTH, MAX_ENTRIES, MAX_TITLE_LENGTH
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,8 +8,7 @@ from dataclasses import dataclass
 
 from recommender.errors import UnreadableFileError
 from recommender.reading.columns import Columns
-from recommender.reading.files import File
-from recommender.reading.limits import MAX_FILE_BYTES
+from recommender.reading.files import MAX_FILE_BYTES, File
 from recommender.reading.result import ParseResult
 from recommender.reading.rows import HEADER_SEARCH_ROWS, Row, add_rows, find_header
 

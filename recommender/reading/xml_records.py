@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from recommender.errors import TooLargeError, UnreadableFileError
-from recommender.reading.limits import MAX_DEPTH, MAX_ENTRIES, MAX_XML_TAGS
+from recommender.reading.files import MAX_DEPTH, MAX_ENTRIES, MAX_XML_TAGS
 from recommender.reading.result import ParseResult
 
 _COMMENT = r"<!--(?s:.*?)(?:-->|\Z)"

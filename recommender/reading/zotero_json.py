@@ -8,7 +8,7 @@ from typing import Any
 from recommender.reading.files import File
 from recommender.reading.json_items import is_json, read_items
 from recommender.reading.result import ParseResult
-from recommender.reading.zotero_items import (
+from recommender.reading.zotero import (
     first_text,
     groups_by_collection,
     listed,

@@ -5,11 +5,10 @@ from dataclasses import replace
 from typing import Any
 from xml.etree.ElementTree import Element
 
-from recommender.reading.files import File
-from recommender.reading.limits import MAX_TITLE_LENGTH
+from recommender.reading.files import MAX_TITLE_LENGTH, File
 from recommender.reading.result import ParseResult
 from recommender.reading.xml_records import read_records, root_name, text_of
-from recommender.reading.zotero_items import groups_by_collection, paper_from_item
+from recommender.reading.zotero import groups_by_collection, paper_from_item
 
 NAME = "Zotero RDF"
 

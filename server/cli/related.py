@@ -82,8 +82,8 @@ def _read_cited(arguments: tuple[str, ...]) -> list["ParseResult"]:
 
 def _read_draft(source: str, given: list["ParseResult"]) -> "Draft":
     from recommender.drafts.draft import PASTED, load_draft, parse_draft
+    from recommender.reading.files import MAX_FILE_BYTES
     from recommender.reading.library import File
-    from recommender.reading.limits import MAX_FILE_BYTES
 
     if source == "-":
         return parse_draft([File(PASTED, sys.stdin.buffer.read(MAX_FILE_BYTES + 1))], given)

@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Collection
 from dataclasses import replace
 
-from recommender.export.keys import citation_key
+from recommender.export.entries import citation_key
 from recommender.paper import INVENTED_MARK, Paper
 from recommender.progress import tracked
 from seeds.merging import Work, merge, shared_aliases

@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, bindparam, delete, exists, func, insert, or_, select, update
 
-from recommender.export.keys import unused_key
+from recommender.export.entries import unused_key
 from recommender.paper import Paper
 from recommender.progress import tracked
 from server.store.catalog import get_state

@@ -11,9 +11,8 @@ from anyascii import anyascii
 from markdown_it import MarkdownIt
 
 from recommender import Author
-from recommender.export.entries import NotedPaper
+from recommender.export.entries import NotedPaper, citation_key
 from recommender.export.formats import export
-from recommender.export.keys import citation_key
 from recommender.export.tex import _COMMANDS
 from tests.support import hits_of, lacking, paper, program, read
 

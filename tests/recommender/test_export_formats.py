@@ -1,7 +1,5 @@
 """What every format in the table must do. A new format is tested by being listed there."""
 
-import subprocess
-import sys
 from dataclasses import replace
 
 import pytest
@@ -44,10 +42,3 @@ def test_a_title_alone_is_enough(write):
     text = write([NotedPaper(Paper(title="Amber teapots"))])
     assert "Amber teapots" in text
     assert "None" not in text
-
-
-def test_listing_the_formats_imports_no_writer():
-    script = "import sys, server.cli; print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    writers = {f"recommender.export.{format_.writer.split(':')[0]}" for format_ in FORMATS.values()}
-    assert writers.isdisjoint(loaded)

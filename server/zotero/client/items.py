@@ -7,7 +7,7 @@ from pydantic import BaseModel, StringConstraints
 
 from recommender.identifiers import identifier_of
 from recommender.paper import Author, Paper
-from recommender.reading.zotero_items import first_text, paper_from_item
+from recommender.reading.zotero import first_text, paper_from_item
 
 _IMPORT_MARK = "bibscout"  # the plugin writes it into Library Catalog
 _KEY_CHARACTERS = "23456789ABCDEFGHIJKLMNPQRSTUVWXYZ"

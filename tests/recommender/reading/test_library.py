@@ -8,7 +8,7 @@ import pytest
 
 from recommender import BibscoutError, read_library
 from recommender.errors import TooLargeError
-from recommender.reading.limits import MAX_FILE_BYTES
+from recommender.reading.files import MAX_FILE_BYTES
 from tests.support import read, titles
 
 CASES = Path(__file__).parent / "cases"

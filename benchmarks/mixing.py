@@ -8,8 +8,8 @@ from pathlib import Path
 from benchmarks import hidden_papers
 from benchmarks.measuring import print_table
 from recommender import Index, Paper, read_library
-from seeds.formats import biorxiv_pages
-from seeds.kinds.local import read_path
+from seeds import biorxiv
+from seeds.files import read_path
 
 _TITLE_ONLY_SHARE = 0.2
 
@@ -29,7 +29,7 @@ def run(data: Path) -> None:
 
 def _fields(data: Path) -> Iterator[tuple[object, ...]]:
     feeds = sorted(data.glob("captures/feed-*.xml"))
-    preprints = [paper for server in biorxiv_pages.SERVERS for paper in _preprints(data, server)]
+    preprints = [paper for server in biorxiv.SERVERS for paper in _preprints(data, server)]
     groups = {
         "ICML 2026": read_path(data / "icml-site").papers,
         "The feeds": [paper for path in feeds for paper in read_path(path).papers],
@@ -45,8 +45,8 @@ def _fields(data: Path) -> Iterator[tuple[object, ...]]:
 
 
 def _preprints(data: Path, server: str) -> list[Paper]:
-    page = biorxiv_pages.read_page((data / f"captures/{server}-search.json").read_bytes(), server)
-    papers = (biorxiv_pages.read_preprint(row, server) for row in page.rows)
+    page = biorxiv.read_page((data / f"captures/{server}-search.json").read_bytes(), server)
+    papers = (biorxiv.read_preprint(row, server) for row in page.rows)
     return list({paper.doi: paper for paper in papers if paper}.values())
 
 

@@ -22,10 +22,10 @@ from recommender import read_library
 from recommender.paper import Paper
 from recommender.reading.library import File, Library, parse_library
 from seeds.protocol import FetchResult
+from seeds.sources import FetchReport
 from server.cli import ALLOCATIONS_PER_COLLECTION
 from server.errors import StorageError
 from server.instance import Instance, now
-from server.runtime.fetcher import FetchReport
 from server.services.catalog.fetch_results import store_fetch
 from server.services.catalog.sources import load_source
 from server.services.delivery.editions import publish_due_editions

@@ -1,28 +1,26 @@
-"""HTTP downloads, with limits on size, time and rate."""
+"""HTTP downloads, with limits on size, time and rate, and robots.txt."""
 
 import ipaddress
 import logging
 import math
 import re
+import ssl
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass
-from datetime import timedelta
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime, timedelta
+from email.utils import parsedate_to_datetime
 from functools import cache
 from http import HTTPStatus
-from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
+
+import httpx
+from protego import Protego
 
 from recommender.errors import BibscoutError
 from recommender.reading.files import MAX_FILE_BYTES
-from seeds.retries import requested_wait
-
-if TYPE_CHECKING:
-    import ssl
-
-    import httpx
 
 _log = logging.getLogger(__name__)
 
@@ -36,6 +34,13 @@ _CONDITIONAL_HEADERS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-S
 _STATED_RATE = re.compile(r"([1-9][0-9]{0,5})/([0-9]{1,2})s")
 _WEB_PAGE = re.compile(rb"<(?:!doctype html|html|head|body)\b", re.IGNORECASE)
 _HEADERS = {"User-Agent": "bibscout (paper recommender)", "Accept": "*/*"}
+
+_AGENT = "bibscout"
+_MAX_ROBOTS_BYTES = 500 << 10  # as much as RFC 9309 asks crawlers to read
+
+_FIRST_BACKOFF = timedelta(minutes=1)
+_MAX_BACKOFF = timedelta(hours=1)
+_MAX_REQUESTED_WAIT = timedelta(days=1)
 
 
 class SourceError(BibscoutError):
@@ -75,15 +80,13 @@ def file_name(url: str) -> str:
 
 
 @cache
-def ssl_context() -> "ssl.SSLContext":
+def ssl_context() -> ssl.SSLContext:
     """Shared by all clients, because loading the certificates takes 30 ms."""
-    import httpx
-
     return httpx.create_ssl_context()
 
 
 class Throttle:
-    """If a pause between requests is set, lets one request run at a time."""
+    """Lets one request run at a time, with a pause between two."""
 
     def __init__(self, seconds: float) -> None:
         self._seconds = seconds
@@ -93,9 +96,6 @@ class Throttle:
 
     @contextmanager
     def request(self) -> Iterator[None]:
-        if not (self._seconds or self._stated_seconds):
-            yield  # unrelated servers share this throttle, and must not wait for each other
-            return
         with self._lock:
             pause = max(self._seconds, self._stated_seconds)
             time.sleep(max(0, self._last + pause - time.monotonic()))
@@ -104,7 +104,7 @@ class Throttle:
             finally:
                 self._last = time.monotonic()
 
-    def follow(self, headers: Mapping[str, str]) -> None:
+    def obey(self, headers: Mapping[str, str]) -> None:
         """Slow down to the rate that Crossref states in each reply, such as 1 request in "2s"."""
         stated = f"{headers.get('X-Rate-Limit-Limit')}/{headers.get('X-Rate-Limit-Interval')}"
         if rate := _STATED_RATE.fullmatch(stated):
@@ -121,23 +121,35 @@ class Reply:
 @dataclass(frozen=True)
 class Downloader:
     offline: bool
-    show_progress: Callable[[str], None]
-    throttle: Throttle
+    show_progress: Callable[[str], None] = lambda _: None
+    throttles: dict[str, Throttle] = field(default_factory=dict)  # by service; copies share them
+    throttle: Throttle | None = None
     public_url: Callable[[str], str] = public_url  # for messages, which visitors see
     check_robots: Callable[[str], None] | None = None  # set if nobody asked for this fetch
 
+    def paced(self, service: str, seconds: float) -> "Downloader":
+        """Return a copy that pauses between all of this process's requests to a service."""
+        return replace(self, throttle=self.throttles.setdefault(service, Throttle(seconds)))
+
+    def get(self, url: str, headers: Mapping[str, str] | None = None) -> Reply:
+        return self._request("GET", url, headers or {})
+
+    def post(self, url: str, json: object, headers: Mapping[str, str] | None = None) -> Reply:
+        return self._request("POST", url, headers or {}, json=json)
+
     def get_from_site(self, url: str, validators: Validators | None = None) -> Reply:
         """Like `get`, for what is not an API: robots.txt applies, also to each redirect."""
-        return self.get(url, validators, self.check_robots)
+        return self._request("GET", url, validators or {}, check=self.check_robots)
 
-    def get(
+    def _request(
         self,
+        method: str,
         url: str,
-        validators: Validators | None = None,
+        headers: Mapping[str, str],
+        *,
+        json: object = None,
         check: Callable[[str], None] | None = None,
     ) -> Reply:
-        import httpx  # slow to import, and most runs download nothing
-
         def before_request(request: httpx.Request) -> None:
             """Runs before every request, so a redirect cannot leave the machine either."""
             if self.offline and not is_loopback(request.url.host):
@@ -148,7 +160,7 @@ class Downloader:
         shown = self.public_url(url)
         try:
             with (
-                self.throttle.request(),
+                self.throttle.request() if self.throttle else nullcontext(),
                 httpx.Client(
                     headers=_HEADERS,
                     timeout=httpx.Timeout(_READ_TIMEOUT_SECONDS, connect=10),
@@ -158,18 +170,19 @@ class Downloader:
                     trust_env=not is_loopback(httpx.URL(url).host),
                     event_hooks={"request": [before_request]},
                 ) as client,
-                client.stream("GET", url, headers=validators) as response,
+                client.stream(method, url, headers=headers, json=json) as response,
             ):
-                self.throttle.follow(response.headers)
-                if validators and response.status_code == HTTPStatus.NOT_MODIFIED:
-                    return Reply(b"", validators, changed=False)
+                if self.throttle:
+                    self.throttle.obey(response.headers)
+                if headers and response.status_code == HTTPStatus.NOT_MODIFIED:
+                    return Reply(b"", dict(headers), changed=False)
                 return Reply(self._read(shown, response), _validators(response))
         except httpx.TimeoutException:
             raise SourceError(f"{shown} did not answer in time") from None
         except (httpx.HTTPError, httpx.InvalidURL) as error:
             raise SourceError(f"{shown} could not be fetched ({str(error).rstrip('.')})") from None
 
-    def _read(self, url: str, response: "httpx.Response") -> bytes:
+    def _read(self, url: str, response: httpx.Response) -> bytes:
         if not response.is_success:
             raise SourceError(
                 f"{url} answered {response.status_code} {response.reason_phrase}".strip(),
@@ -195,9 +208,58 @@ class Downloader:
         return bytes(body)
 
 
-def _validators(response: "httpx.Response") -> Validators:
+def _validators(response: httpx.Response) -> Validators:
     return {
         request_header: value
         for header, request_header in _CONDITIONAL_HEADERS.items()
         if (value := response.headers.get(header)) and value.isascii()
     }
+
+
+def backoff(failures: int) -> timedelta:
+    """Return the wait after this many failures in a row: 1, 2, 4… minutes, up to an hour."""
+    return min(_FIRST_BACKOFF * (1 << min(failures - 1, 10)), _MAX_BACKOFF)
+
+
+def requested_wait(headers: Mapping[str, str], name: str = "Retry-After") -> timedelta | None:
+    """Read a header that holds seconds or a date. None if it is absent or malformed."""
+    value = headers.get(name, "")
+    try:
+        if value.isdecimal():
+            wait = timedelta(seconds=int(value))
+        else:
+            wait = parsedate_to_datetime(value) - datetime.now(UTC)
+    except (ValueError, TypeError, OverflowError):
+        return None
+    return min(max(wait, timedelta()), _MAX_REQUESTED_WAIT)
+
+
+class DisallowedError(SourceError):
+    def __init__(self, site: str) -> None:
+        super().__init__(
+            f"{site}/robots.txt disallows unattended downloads (use “Refresh now” on the Sources "
+            "page, or “bibscout sources add”)",
+            retry_after=timedelta(days=1),
+        )
+
+
+def robots_check(downloader: Downloader) -> Callable[[str], None]:
+    """Return a function that raises for a disallowed URL. It reads each site's rules once."""
+
+    @cache
+    def rules_of(site: str) -> Protego:
+        """A site without the file allows everything. One that fails to answer allows nothing."""
+        try:
+            data = downloader.get(f"{site}/robots.txt").data
+        except SourceError as error:
+            if not 400 <= error.status < 500 or error.status == HTTPStatus.TOO_MANY_REQUESTS:
+                raise
+            data = b""
+        return Protego.parse(data[:_MAX_ROBOTS_BYTES].decode("utf-8-sig", errors="replace"))
+
+    def check(url: str) -> None:
+        site = urlsplit(public_url(url))._replace(path="").geturl()
+        if not rules_of(site).can_fetch(url, _AGENT):
+            raise DisallowedError(site)
+
+    return check

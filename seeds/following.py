@@ -10,19 +10,17 @@ A feed is a URL or a path, and only its content shows that it is one. Its fetch 
 
 import hashlib
 import json
-import re
 from dataclasses import replace
 from datetime import date, timedelta
-from functools import cache
 from typing import Any
 
 from recommender.paper import Paper
 from recommender.reading.files import File
+from seeds import crossref, europe_pmc
 from seeds.download import SourceError
-from seeds.formats.files import FileLoader, read_file
-from seeds.formats.journal_feeds import is_feed, read_feed
-from seeds.kinds import issn, pubmed
+from seeds.journal_feeds import read_feed
 from seeds.protocol import FetchContext, FetchResult, FetchState
+from seeds.replies import is_safe_doi
 
 LIFETIME = timedelta(days=90)
 
@@ -30,21 +28,9 @@ _REFRESH_INTERVAL = timedelta(hours=6)  # a busy journal's feed lists less than 
 _MIN_ABSTRACT_WORDS = 100  # anything shorter may be a teaser
 _SECOND_TRY = timedelta(days=5)  # Europe PMC lists an article some days after its journal
 _MAX_LOOK_UPS = 500  # in one fetch
-_SAFE_DOI = re.compile(r'[^",\\]{1,200}')  # these characters would change a query
 
 
-def read_feed_or_file(
-    state: FetchState, today: date, location: str, load: FileLoader
-) -> FetchResult:
-    """Whatever comes in place of a feed is read as one, so it cannot replace the stored items."""
-    load = cache(load)
-    file = load(location)
-    if "items" in state or is_feed(file):
-        return _new_items(file, state, today)
-    return read_file(location, load)
-
-
-def _new_items(file: File, state: FetchState, today: date) -> FetchResult:
+def new_items(file: File, state: FetchState, today: date) -> FetchResult:
     feed = read_feed(file)
     known, waiting = state.get("items", {}), dict(state.get("waiting", {}))
     digests = {paper.identifiers[0]: _digest(paper) for paper in feed.papers}
@@ -105,7 +91,7 @@ def _look_up(dois: list[str], context: FetchContext) -> tuple[dict[str, Paper], 
     """Ask Europe PMC, and then Crossref for what is still without an abstract."""
     found: dict[str, Paper] = {}
     errors = []
-    for service in (pubmed, issn):
+    for service in (europe_pmc, crossref):
         wanted = [doi for doi in dois if doi not in found or not found[doi].abstract]
         try:
             for paper in service.look_up(wanted, context):
@@ -128,7 +114,7 @@ def _completed(paper: Paper, found: Paper) -> Paper:
 def _needs_abstract(paper: Paper) -> bool:
     is_short = len(paper.abstract.split()) < _MIN_ABSTRACT_WORDS
     is_excerpt = is_short or paper.abstract.endswith(("...", "…"))
-    return is_excerpt and bool(_SAFE_DOI.fullmatch(paper.doi)) and paper.kind == "article"
+    return is_excerpt and is_safe_doi(paper.doi) and paper.kind == "article"
 
 
 def _as_json(paper: Paper) -> Any:

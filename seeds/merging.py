@@ -5,31 +5,130 @@ by a blocking key and `resembles`. So merging the records that are linked to a c
 same papers as merging everything.
 """
 
+import copy
+import zlib
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
+from hashlib import blake2b
 from itertools import combinations
 from operator import attrgetter
 
 from recommender.identifiers import identifier_of
-from recommender.identity import WorkFinder, nearly_same, overlap, words
+from recommender.identity import (
+    WorkFinder,
+    authors_agree,
+    lookup_keys,
+    name_words,
+    nearly_same,
+    overlap,
+    title_cores,
+    title_key,
+    words,
+)
 from recommender.paper import Paper
-from seeds.records import PartKey, Record, family_names
-from seeds.sources import is_preprint
+from seeds.sources import is_on_preprint_server
+
+SourcePart = tuple[int, str]  # a source's id, and the name of one of its parts
+RecordId = tuple[int, str, int]  # a part, and a position in it
+
+_MAX_ALIAS_LENGTH = 400  # PostgreSQL cannot index a long text
+_MAX_TITLE_LENGTH = 300
+_SHINGLE_WORDS = 3
+_MIN_WORD_LENGTH = 5  # shorter words make phrases that unrelated abstracts share
+_SHINGLES_KEPT = 6
 
 MAX_BLOCK_SIZE = 20  # a blocking key that more records have is a stock phrase, and is ignored
 _MIN_TITLE_OVERLAP = 0.3  # of two titles, where the venue and all the authors agree
 
+_SIMILAR_TEXT = 0.4  # the share of words in common; unrelated papers on one topic reach a quarter
+
 
 @dataclass(eq=False)
-class Work:
+class Record:
+    """A source's record of a paper, with the keys by which other records of it are found.
+
+    The keys are stored. After a change to how they are made, a migration must make them again.
+    """
+
+    paper: Paper
+    part: SourcePart
+    position: int  # in its part; there can be gaps
+    paper_id: str | None = None  # of the stored paper that it belongs to
+
+    @property
+    def place(self) -> RecordId:
+        return (*self.part, self.position)
+
+    def in_paper(self, paper_id: str) -> "Record":
+        """Return a copy that belongs to this paper, without making the keys again."""
+        record = copy.copy(self)
+        record.paper_id = paper_id
+        return record
+
+    @property
+    def precedence(self) -> tuple[bool, SourcePart, int]:
+        return is_on_preprint_server(self.paper), self.part, self.position
+
+    @cached_property
+    def aliases(self) -> list[str]:
+        """Its identifiers and, last, its title with its first author."""
+        *identifiers, title = lookup_keys(self.paper)
+        author = "".join(words(self.paper.authors[0].family)) if self.paper.authors else ""
+        return [
+            *(key[:_MAX_ALIAS_LENGTH] for key in identifiers),
+            f"{title[:_MAX_TITLE_LENGTH]}/{author[:60]}",
+        ]
+
+    @cached_property
+    def exact_keys(self) -> tuple[int, ...]:
+        """Hashes of its identifiers and its title."""
+        *identifiers, title_and_author = self.aliases
+        return tuple(map(_hash, [*identifiers, title_and_author.rpartition("/")[0]]))
+
+    @cached_property
+    def blocking_keys(self) -> tuple[int, ...]:
+        """Hashes of which a revised version is likely to share one, and another paper none."""
+        paper = self.paper
+        # A typo is forgiven only after a word's second letter.
+        keys = [" ".join([word[:2] for word in core]) for core in title_cores(paper.own_title)]
+        if team := " ".join(family_names(paper)):
+            # Many papers have one Wang as their author, but few at one venue.
+            keys.append(f"by:{team}:{paper.venue if len(paper.authors) == 1 else ''}")
+            keys.append(f"first:{' '.join(name_words(paper.authors[0].name))}")
+        return tuple(set(map(_hash, [*keys, *_min_hash_shingles(paper.abstract)])))
+
+    @property
+    def keys(self) -> set[int]:
+        return {*self.exact_keys, *self.blocking_keys}
+
+
+def family_names(paper: Paper) -> list[str]:
+    """Return the last word of each author's family name."""
+    return ["".join(name_words(author.family)[-1:]) for author in paper.authors]
+
+
+def _min_hash_shingles(text: str) -> list[str]:
+    """Sample runs of words, so that two texts tend to pick the same ones of those they share."""
+    long_words = [word for word in words(text) if len(word) >= _MIN_WORD_LENGTH]
+    runs = zip(*(long_words[start:] for start in range(_SHINGLE_WORDS)), strict=False)
+    shingles = dict.fromkeys(map(str.encode, map(" ".join, runs)))
+    return [shingle.decode() for shingle in sorted(shingles, key=zlib.crc32)[:_SHINGLES_KEPT]]
+
+
+def _hash(key: str) -> int:
+    return int.from_bytes(blake2b(key.encode(), digest_size=8).digest(), signed=True)
+
+
+@dataclass(eq=False)
+class MergedPaper:
     """The records of one paper, by precedence."""
 
     records: list[Record]
 
     @property
-    def parts(self) -> set[PartKey]:
+    def parts(self) -> set[SourcePart]:
         return {record.part for record in self.records}
 
     @property
@@ -47,15 +146,15 @@ class Work:
         """The publisher's record, filled from the conference's and then from the preprint."""
         ordered = sorted(
             (record.paper for record in self.records),
-            key=lambda paper: (not paper.own_title, is_preprint(paper), not paper.pages),
+            key=lambda paper: (not paper.own_title, is_on_preprint_server(paper), not paper.pages),
         )
         paper = reduce(Paper.filled_from, ordered)
         fullest = max(ordered, key=lambda paper: len(paper.abstract))
         if len(fullest.abstract) > 2 * len(paper.abstract):  # a journal's feed gives a teaser
             paper = replace(paper, abstract=fullest.abstract, markup=fullest.markup)
-        if not (is_preprint(paper) or paper.date_added or paper.citation_key):
+        if not (is_on_preprint_server(paper) or paper.date_added or paper.citation_key):
             return paper
-        published = is_preprint(paper) and paper.container
+        published = is_on_preprint_server(paper) and paper.container
         venue = "" if published else paper.venue
         return replace(paper, date_added="", citation_key="", venue=venue)
 
@@ -63,20 +162,20 @@ class Work:
 class Grouping:
     """Records in works, which can be joined."""
 
-    def __init__(self, works: Iterable[Work]) -> None:
+    def __init__(self, works: Iterable[MergedPaper]) -> None:
         self.work_of = {record: work for work in works for record in work.records}
 
     @property
-    def works(self) -> list[Work]:
+    def works(self) -> list[MergedPaper]:
         return list(dict.fromkeys(self.work_of.values()))
 
     def join(self, first: Record, second: Record) -> None:
         records = {*self.work_of[first].records, *self.work_of[second].records}
-        joined = Work(sorted(records, key=attrgetter("precedence")))
+        joined = MergedPaper(sorted(records, key=attrgetter("precedence")))
         self.work_of.update(dict.fromkeys(records, joined))
 
 
-def merge(lists: Iterable[list[Paper]]) -> list[Work]:
+def merge(lists: Iterable[list[Paper]]) -> list[MergedPaper]:
     """Group the papers of several lists."""
     return merge_records(
         Record(paper, (number, ""), position)
@@ -85,7 +184,9 @@ def merge(lists: Iterable[list[Paper]]) -> list[Work]:
     )
 
 
-def merge_records(records: Iterable[Record], ignored_keys: Container[int] = ()) -> list[Work]:
+def merge_records(
+    records: Iterable[Record], ignored_keys: Container[int] = ()
+) -> list[MergedPaper]:
     """Make exact matches first, so that a fuzzy match cannot take a paper that has one."""
     ordered = sorted(records, key=attrgetter("precedence"))
     grouping = Grouping(_exact_matches(ordered))
@@ -105,13 +206,13 @@ def resembles(first: Record, second: Record) -> bool:
     return _are_alike(first.paper, second.paper)
 
 
-def shared_aliases(works: Iterable[Work]) -> set[str]:
+def shared_aliases(works: Iterable[MergedPaper]) -> set[str]:
     """Return the aliases that several works have, such as a book's DOI. They identify none."""
     claims = Counter(alias for work in works for alias in work.aliases)
     return {alias for alias, count in claims.items() if count > 1}
 
 
-def rejoin(works: list[Work], id_by_alias: Mapping[str, str]) -> list[Work]:
+def rejoin(works: list[MergedPaper], id_by_alias: Mapping[str, str]) -> list[MergedPaper]:
     """Join the works that were once one paper, unless one part lists both.
 
     A preprint can be rewritten until nothing but its history links it to the published paper.
@@ -129,14 +230,14 @@ def rejoin(works: list[Work], id_by_alias: Mapping[str, str]) -> list[Work]:
     return grouping.works
 
 
-def _exact_matches(records: list[Record]) -> list[Work]:
+def _exact_matches(records: list[Record]) -> list[MergedPaper]:
     finder = WorkFinder()
-    works: list[Work] = []
+    works: list[MergedPaper] = []
     for record in records:
         number = finder.find(record.paper)
         if number is None:
             number = len(works)
-            works.append(Work([]))
+            works.append(MergedPaper([]))
         works[number].records.append(record)
         finder.add(number, record.paper)
     return works
@@ -176,7 +277,7 @@ def _most_similar_first(pair: tuple[Record, Record]) -> tuple[object, ...]:
     return -overlap(*texts), *(record.precedence for record in pair)
 
 
-def _is_version(first: Work, second: Work) -> bool:
+def _is_version(first: MergedPaper, second: MergedPaper) -> bool:
     """Compare two works by all that their records say."""
     if first.paper.own_title and second.paper.own_title and first.parts & second.parts:
         return False
@@ -186,7 +287,7 @@ def _is_version(first: Work, second: Work) -> bool:
 def _are_alike(first: Paper, second: Paper) -> bool:
     if all(identifier_of("arxiv", paper.identifiers) for paper in (first, second)):
         return False  # equal ids would have been an exact match
-    if is_preprint(first) and first.venue == second.venue:
+    if is_on_preprint_server(first) and first.venue == second.venue:
         return False  # likewise for any other preprint server
     return nearly_same(first, second) or _is_retitled(first, second)
 
@@ -198,3 +299,48 @@ def _is_retitled(first: Paper, second: Paper) -> bool:
         and family_names(first) == family_names(second)
         and overlap(words(first.title), words(second.title)) >= _MIN_TITLE_OVERLAP
     )
+
+
+def find_title_changes(before: Collection[Paper], after: Collection[Paper]) -> dict[Paper, Paper]:
+    """Map each retitled record in `after` to its version in `before`."""
+    old_titles = set(map(title_key, set(before) - set(after)))
+    new_titles = set(map(title_key, set(after) - set(before)))
+    changes: dict[Paper, Paper] = {}
+    for field in ("url", "citation_key"):
+        old_by_value, new_by_value = _by_unique_value(before, field), _by_unique_value(after, field)
+        pairs = [
+            (old, new)
+            for value, old in old_by_value.items()
+            if (new := new_by_value.get(value)) and new.title != old.title
+        ]
+        replaced = [
+            (old, new)
+            for old, new in pairs
+            if title_key(old) not in new_titles and title_key(new) not in old_titles
+        ]
+        # A value that passed from one listed paper to another shows that the file was renumbered.
+        is_stable = all(title_key(old) == title_key(new) for old, new in set(pairs) - set(replaced))
+        for old, new in replaced:
+            # Some formats have no keys, and neither have records stored by version 0.1.0.
+            same_entry = field == "url" and is_stable and old.citation_key in ("", new.citation_key)
+            if _may_be_same(old, new) and (same_entry or _has_similar_text(old, new)):
+                changes.setdefault(new, old)
+    return changes
+
+
+def _by_unique_value(records: Collection[Paper], field: str) -> dict[str, Paper]:
+    value_of = attrgetter(field)
+    counts = Counter(filter(None, map(value_of, records)))
+    return {value_of(record): record for record in records if counts[value_of(record)] == 1}
+
+
+def _may_be_same(old: Paper, new: Paper) -> bool:
+    """Where both records have identifiers, those decide."""
+    identified = all(record.doi or record.identifiers for record in (old, new))
+    return not identified and authors_agree(old, new)
+
+
+def _has_similar_text(old: Paper, new: Paper) -> bool:
+    if old.abstract and new.abstract:
+        return overlap(words(old.abstract), words(new.abstract)) >= _SIMILAR_TEXT
+    return overlap(words(old.title), words(new.title)) >= _SIMILAR_TEXT

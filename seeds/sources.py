@@ -1,22 +1,25 @@
-"""The table of sources, and finding a source by its name."""
+"""The table of sources, and fetching a source by its name."""
 
+import logging
 import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime, timedelta
 
 from recommender.errors import BibscoutError
 from recommender.paper import Paper
-from seeds.formats.biorxiv_pages import SERVERS
-from seeds.formats.conference_site import CONFERENCES
-from seeds.kinds.anthology import AnthologySource
-from seeds.kinds.arxiv import ArxivSource
-from seeds.kinds.biorxiv import BiorxivSource
-from seeds.kinds.conference import ConferenceSource
-from seeds.kinds.issn import IssnSource
-from seeds.kinds.local import LocalSource
-from seeds.kinds.pmlr import PmlrSource
-from seeds.kinds.pmlr_conference import PmlrConferenceSource
-from seeds.kinds.pubmed import PubmedSource
-from seeds.kinds.url import UrlSource
-from seeds.protocol import Source
+from seeds.anthology import AnthologySource
+from seeds.arxiv import ArxivSource
+from seeds.biorxiv import SERVERS, BiorxivSource
+from seeds.conference import CONFERENCES, ConferenceSource
+from seeds.crossref import IssnSource
+from seeds.download import DisallowedError, Downloader, SourceError, robots_check
+from seeds.europe_pmc import PubmedSource
+from seeds.files import LocalSource, UrlSource
+from seeds.pmlr import PmlrConferenceSource, PmlrSource
+from seeds.protocol import FetchContext, FetchResult, FetchState, Source
+
+_log = logging.getLogger(__name__)
 
 SOURCES: tuple[Source, ...] = (
     *map(ConferenceSource, CONFERENCES),
@@ -34,6 +37,7 @@ DEFAULT_SOURCE = "icml-2026"
 BASE_URLS = {setting: url for source in SOURCES for setting, url in source.base_urls.items()}
 EXAMPLE_NAMES = ", ".join(source.example for source in SOURCES if source.example)
 
+_DISALLOWED = "disallowed"
 _PREPRINT_VENUES = {source.preprint_venue for source in SOURCES if source.preprint_venue}
 
 
@@ -63,5 +67,100 @@ def public_name(name: str) -> str:
     return source_for(name).public_name(name)
 
 
-def is_preprint(paper: Paper) -> bool:
+def is_on_preprint_server(paper: Paper) -> bool:
     return paper.venue in _PREPRINT_VENUES
+
+
+@dataclass(frozen=True)
+class FetchReport:
+    """The outcome of fetching every part of a source."""
+
+    name: str
+    results: dict[str, FetchResult] = field(default_factory=dict)  # by part
+    errors: list[SourceError] = field(default_factory=list)  # of the parts that failed
+
+    @property
+    def any_complete(self) -> bool:
+        return any(result.complete for result in self.results.values())
+
+    @property
+    def all_complete(self) -> bool:
+        return not self.errors and all(result.complete for result in self.results.values())
+
+    @property
+    def retry_after(self) -> timedelta:
+        parts: list[FetchResult | SourceError] = [*self.results.values(), *self.errors]
+        return max(part.retry_after for part in parts)
+
+    @property
+    def cause(self) -> str:
+        causes = dict.fromkeys(error.cause for error in self.errors)
+        return f"{public_name(self.name)} could not be loaded: {', and '.join(causes)}"
+
+    @property
+    def warnings(self) -> list[str]:
+        """What is missing, as whole sentences."""
+        if not self.results:
+            return [f"{self.cause}."]
+        warnings = [warning for result in self.results.values() for warning in result.warnings]
+        if self.errors:
+            warnings.append(f"Part of {self.cause}. The rest is in use.")
+        return warnings
+
+
+class Fetcher:
+    """Fetches sources. All that it asks of one service shares that service's rate limit."""
+
+    def __init__(self, base_urls: Mapping[str, str], *, offline: bool) -> None:
+        self._base_urls = base_urls
+        self._downloader = Downloader(offline)
+
+    def context(self, now: datetime | None = None) -> FetchContext:
+        """Return what a look-up needs."""
+        return FetchContext(self._downloader, self._base_urls, now or datetime.now(UTC))
+
+    def fetch(
+        self,
+        name: str,
+        states: Mapping[str, FetchState] | None = None,
+        now: datetime | None = None,
+        show: Callable[[str], None] = lambda _: None,
+        *,
+        unattended: bool = False,
+    ) -> FetchReport:
+        """An unattended fetch obeys robots.txt. One that a person asks for is like a browser's."""
+        robots = robots_check(self._downloader) if unattended else None
+        downloader = replace(self._downloader, show_progress=show, check_robots=robots)
+        context = replace(self.context(now), downloader=downloader)
+        report = FetchReport(name)
+        for part, fetch_part in source_for(name).parts(name, context).items():
+            try:
+                state = (states or {}).get(part, {})
+                report.results[part] = _fetch_unless_disallowed(fetch_part, state)
+            except SourceError as error:
+                report.errors.append(error)
+            except BibscoutError as error:
+                report.errors.append(SourceError(error.cause))
+            except Exception as error:  # a bug in one reader must not stop the other sources
+                _log.exception("A source could not be read.")
+                cause = f"bibscout failed on its content ({type(error).__name__})"
+                report.errors.append(SourceError(cause))
+        return report
+
+
+def _fetch_unless_disallowed(
+    fetch: Callable[[FetchState], FetchResult], state: FetchState
+) -> FetchResult:
+    """A disallowed part that has loaded before is no failure: it stays as it is, and is marked."""
+    state = {key: value for key, value in state.items() if key != _DISALLOWED}
+    try:
+        return fetch(state)
+    except DisallowedError:
+        if not state:
+            raise
+        marked = state | {_DISALLOWED: True}
+        return FetchResult([], state.get("warnings", []), state=marked, incremental=True)
+
+
+def is_disallowed(state: FetchState) -> bool:
+    return _DISALLOWED in state

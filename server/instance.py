@@ -3,11 +3,11 @@
 from datetime import UTC, datetime
 from functools import partial
 
+from seeds.sources import Fetcher
 from server.runtime.backups import back_up_before_upgrade
 from server.runtime.catalog_cache import SnapshotLoader
 from server.runtime.data_folder import load_secret_key, open_database
 from server.runtime.embeddings import EmbeddingWorker
-from server.runtime.fetcher import Fetcher
 from server.runtime.maps import MapCache
 from server.runtime.published_cache import PublishedCache
 from server.runtime.ranking_cache import RankingCache
@@ -30,7 +30,7 @@ class Instance:
         self.rankings = RankingCache(self.database, settings, self.embeddings)
         self.published = PublishedCache(self.database)
         self.maps = MapCache(settings, self.snapshots)
-        self.fetcher = Fetcher(settings)
+        self.fetcher = Fetcher(settings.base_urls, offline=settings.offline)
         self.activity = ""  # what a slow job is doing, for pages to show
 
     def follow_catalog(self) -> None:

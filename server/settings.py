@@ -99,6 +99,11 @@ class Settings(_SourceUrls):
     zotero_local_url: BaseUrl = "http://127.0.0.1:23119"
 
     @property
+    def base_urls(self) -> dict[str, str]:
+        """The addresses of the outside services, by the names of their settings."""
+        return self.model_dump(include=set(BASE_URLS))
+
+    @property
     def cache_dir(self) -> Path:
         return self.data_dir / "cache"
 

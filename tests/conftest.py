@@ -49,7 +49,7 @@ def real_data():
 
 @pytest.fixture(scope="session")
 def icml_papers(real_data):
-    from seeds.kinds.local import read_path
+    from seeds.files import read_path
 
     return read_path(real_data / "icml-site").papers
 
@@ -87,14 +87,10 @@ def site(monkeypatch):
 def waits(monkeypatch):
     """The pauses between downloads, on a clock that moves only by waiting."""
     from seeds import download
-    from seeds.kinds import issn, pubmed
 
     waits = []
     clock = SimpleNamespace(sleep=waits.append, monotonic=lambda: sum(waits))
     monkeypatch.setattr(download, "time", clock)
-    for module in (issn, pubmed):
-        throttle = download.Throttle(module._SECONDS_BETWEEN_REQUESTS)
-        monkeypatch.setattr(module, "_THROTTLE", throttle)
     return waits
 
 

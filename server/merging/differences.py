@@ -3,14 +3,13 @@
 from itertools import chain, count
 
 from recommender.paper import Paper
+from seeds.merging import Record, RecordId, SourcePart, find_title_changes
 from seeds.protocol import FetchResult
-from seeds.records import PartKey, Place, Record
-from seeds.title_changes import find_title_changes
 from server.store import records
 from server.store.engine.database import Transaction
 
 
-def read_compared(db: Transaction, part: PartKey, result: FetchResult) -> list[Record]:
+def read_compared(db: Transaction, part: SourcePart, result: FetchResult) -> list[Record]:
     """Return the part's records that the result can change."""
     if not result.incremental:
         # An unchanged paper is held in memory once.
@@ -26,8 +25,8 @@ def read_compared(db: Transaction, part: PartKey, result: FetchResult) -> list[R
 
 
 def changed_records(
-    part: PartKey, stored: list[Record], result: FetchResult
-) -> dict[Place, Record | None]:
+    part: SourcePart, stored: list[Record], result: FetchResult
+) -> dict[RecordId, Record | None]:
     before = {record.position: record.paper for record in stored}
     after = (
         result.apply_to(before) if result.incremental else _keep_positions(before, result.papers)

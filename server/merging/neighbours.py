@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from recommender.progress import tracked
-from seeds.merging import MAX_BLOCK_SIZE, resembles
-from seeds.records import Place, Record
+from seeds.merging import MAX_BLOCK_SIZE, Record, RecordId, resembles
 from server.store import catalog_changes, records
 from server.store.engine.database import Transaction, batches
 
@@ -83,8 +82,8 @@ def _linked_ids(
 
 
 def _without_siblings(
-    db: Transaction, pairs: list[tuple[Record, Place]]
-) -> list[tuple[Record, Place]]:
+    db: Transaction, pairs: list[tuple[Record, RecordId]]
+) -> list[tuple[Record, RecordId]]:
     """Drop the pairs of two titled records of one part, which never resemble each other."""
     siblings = {(new, at) for new, at in pairs if at[:2] == new.part and new.paper.own_title}
     untitled = records.untitled_among(db, {at for _, at in siblings})

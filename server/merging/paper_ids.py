@@ -7,24 +7,24 @@ from dataclasses import replace
 from recommender.export.entries import citation_key
 from recommender.paper import INVENTED_MARK, Paper
 from recommender.progress import tracked
-from seeds.merging import Work, merge, shared_aliases
-from seeds.sources import is_preprint
+from seeds.merging import MergedPaper, merge, shared_aliases
+from seeds.sources import is_on_preprint_server
 from server.store.catalog_changes import CatalogChanges, Listing, StoredPapers
 
 
 def plan_changes(
     stored: StoredPapers,
     id_by_alias: dict[str, str],
-    listings: dict[Work, Listing],
+    listings: dict[MergedPaper, Listing],
     *,
     is_sample: bool,
-) -> tuple[CatalogChanges, dict[Work, str]]:
+) -> tuple[CatalogChanges, dict[MergedPaper, str]]:
     """Return the changes that list these works in place of the stored papers, and their ids."""
     changes = CatalogChanges(is_sample)
     shared = shared_aliases(listings)
     age_rank = {paper_id: rank for rank, paper_id in enumerate(stored.listings)}
     owners = _owners(listings, id_by_alias, shared)
-    ids: dict[Work, str] = {}
+    ids: dict[MergedPaper, str] = {}
     for paper_id in sorted(owners, key=age_rank.__getitem__):
         if (oldest := ids.setdefault(owners[paper_id], paper_id)) != paper_id:
             changes.merged_into[paper_id] = oldest
@@ -49,19 +49,19 @@ def plan_changes(
     changes.deleted = {
         paper_id
         for paper_id in gone - changes.merged_into.keys()
-        if is_preprint(paper := stored.listings[paper_id].paper) or _is_invented(paper)
+        if is_on_preprint_server(paper := stored.listings[paper_id].paper) or _is_invented(paper)
     }
     return changes, ids
 
 
 def _owners(
-    works: Collection[Work], id_by_alias: dict[str, str], shared: set[str]
-) -> dict[str, Work]:
+    works: Collection[MergedPaper], id_by_alias: dict[str, str], shared: set[str]
+) -> dict[str, MergedPaper]:
     """Return the work that each stored id belongs to.
 
     A record's own paper comes first, because another work may have taken over its former title.
     """
-    owners: dict[str, Work] = {}
+    owners: dict[str, MergedPaper] = {}
     for work in works:
         for paper_id in work.paper_ids:
             owners.setdefault(paper_id, work)
@@ -72,7 +72,9 @@ def _owners(
     return owners
 
 
-def _match_orphans(stored: StoredPapers, claimed: set[str], unknown: list[Work]) -> dict[Work, str]:
+def _match_orphans(
+    stored: StoredPapers, claimed: set[str], unknown: list[MergedPaper]
+) -> dict[MergedPaper, str]:
     """Find ids for unknown works among the stored papers that no source lists any more.
 
     This keeps the id of a retitled paper without identifiers, and recognises a preprint at its
@@ -89,7 +91,7 @@ def _match_orphans(stored: StoredPapers, claimed: set[str], unknown: list[Work])
         return {}
     by_label = {f"work {number}": work for number, work in enumerate(unknown)}
     labelled = [replace(work.paper, id=label) for label, work in by_label.items()]
-    ids: dict[Work, str] = {}
+    ids: dict[MergedPaper, str] = {}
     for joined in merge([orphans, labelled]):
         labels = [record.paper.id for record in joined.records]
         works = [by_label[label] for label in labels if label in by_label]

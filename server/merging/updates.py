@@ -10,8 +10,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from recommender.progress import tracked
-from seeds.merging import Work, merge_records, rejoin
-from seeds.records import Place, Record
+from seeds.merging import MergedPaper, Record, RecordId, merge_records, rejoin
 from seeds.sample import sample_papers
 from seeds.sources import source_for
 from server.merging.neighbours import find_neighbourhood
@@ -21,12 +20,12 @@ from server.store.catalog_changes import CatalogChanges, Listing, StoredPapers
 from server.store.engine.database import Database, Transaction
 
 # What each place holds from now on. A revised record has the paper id of the one that it replaces.
-RecordChanges = Mapping[Place, Record | None]
+RecordChanges = Mapping[RecordId, Record | None]
 
 
 @dataclass(frozen=True)
 class CatalogUpdate:
-    removed: list[Place]
+    removed: list[RecordId]
     added: list[Record]
     moved: list[Record]  # to another paper
     papers: CatalogChanges
@@ -107,10 +106,10 @@ def _growth(stored: StoredPapers, listings: Iterable[Listing]) -> Counter[int]:
     return growth
 
 
-def _sample_listings() -> dict[Work, Listing]:
+def _sample_listings() -> dict[MergedPaper, Listing]:
     listings = {}
     for number, paper in enumerate(sample_papers()):
         record = Record(paper, (0, ""), number)
         record.aliases = [f"sample:{number}"]  # so that it never shares an id with a real paper
-        listings[Work([record])] = Listing(paper, [])
+        listings[MergedPaper([record])] = Listing(paper, [])
     return listings

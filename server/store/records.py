@@ -25,7 +25,7 @@ from sqlalchemy import (
 
 from recommender.paper import UNTITLED_MARK, Paper
 from recommender.progress import tracked
-from seeds.records import PartKey, Place, Record
+from seeds.merging import Record, RecordId, SourcePart
 from server.store.catalog_changes import is_in_use
 from server.store.engine.database import Transaction, batches
 from server.store.tables.catalog import papers, record_keys, source_records
@@ -42,13 +42,13 @@ def _record_from(row: Row[*tuple[Any, ...]]) -> Record:
     return Record(Paper.from_record(record), (source_id, part), position, paper_id)
 
 
-def _in_part(part: PartKey) -> ColumnElement[bool]:
+def _in_part(part: SourcePart) -> ColumnElement[bool]:
     return and_(_columns.source_id == part[0], _columns.part == part[1])
 
 
-def _at_places(places: Iterable[Place]) -> Iterator[ColumnElement[bool]]:
+def _at_places(places: Iterable[RecordId]) -> Iterator[ColumnElement[bool]]:
     """Yield conditions that together select these rows."""
-    positions: dict[PartKey, list[int]] = {}
+    positions: dict[SourcePart, list[int]] = {}
     for source_id, part_name, position in places:
         positions.setdefault((source_id, part_name), []).append(position)
     for part, in_part in positions.items():
@@ -56,23 +56,23 @@ def _at_places(places: Iterable[Place]) -> Iterator[ColumnElement[bool]]:
             yield and_(_in_part(part), _columns.position.in_(batch))
 
 
-def part_records(db: Transaction, part: PartKey) -> Iterator[Record]:
+def part_records(db: Transaction, part: SourcePart) -> Iterator[Record]:
     query = _RECORDS.where(_in_part(part)).order_by(_columns.position)
     with db.execute(query.execution_options(yield_per=_ROWS_AT_ONCE)) as rows:
         yield from map(_record_from, rows)
 
 
-def last_place(db: Transaction, part: PartKey) -> Place | None:
+def last_place(db: Transaction, part: SourcePart) -> RecordId | None:
     position = db.scalar(select(func.max(_columns.position)).where(_in_part(part)))
     return None if position is None else (*part, position)
 
 
-def source_places(db: Transaction, source_id: int) -> list[Place]:
+def source_places(db: Transaction, source_id: int) -> list[RecordId]:
     rows = db.execute(select(_columns.part, _columns.position).filter_by(source_id=source_id))
     return [(source_id, part, position) for part, position in rows]
 
 
-def records_at(db: Transaction, places: Iterable[Place]) -> list[Record]:
+def records_at(db: Transaction, places: Iterable[RecordId]) -> list[Record]:
     return [
         _record_from(row)
         for where in _at_places(places)
@@ -80,7 +80,7 @@ def records_at(db: Transaction, places: Iterable[Place]) -> list[Record]:
     ]
 
 
-def untitled_among(db: Transaction, places: Iterable[Place]) -> set[Place]:
+def untitled_among(db: Transaction, places: Iterable[RecordId]) -> set[RecordId]:
     """Return the places whose records have the mark of an untitled paper, without loading any."""
     query = select(*_PLACE).where(cast(_columns.record, Text).contains(UNTITLED_MARK))
     return {
@@ -109,16 +109,16 @@ def count_keys(db: Transaction, keys: Iterable[int]) -> dict[int, int]:
     }
 
 
-def places_by_key(db: Transaction, keys: Iterable[int]) -> dict[int, list[Place]]:
+def places_by_key(db: Transaction, keys: Iterable[int]) -> dict[int, list[RecordId]]:
     query = select(record_keys).where(record_keys.c.key.in_(bindparam("keys")))
-    places: dict[int, list[Place]] = {}
+    places: dict[int, list[RecordId]] = {}
     for batch in batches(keys):
         for key, source_id, part, position in db.execute(query, {"keys": batch}):
             places.setdefault(key, []).append((source_id, part, position))
     return places
 
 
-def expired_places(db: Transaction, cutoffs: Mapping[int, str]) -> list[Place]:
+def expired_places(db: Transaction, cutoffs: Mapping[int, str]) -> list[RecordId]:
     """Find the unused papers whose every record was added before its source's cutoff day."""
 
     def is_old(table: Any) -> ColumnElement[bool]:
@@ -167,7 +167,7 @@ def index_records(db: Transaction, records: Collection[Record]) -> None:
     _insert_keys(db, records)
 
 
-def delete_records(db: Transaction, places: Iterable[Place]) -> None:
+def delete_records(db: Transaction, places: Iterable[RecordId]) -> None:
     same_key = delete(record_keys).where(*_is_bound(record_keys, "key", *_PLACE_NAMES))
     for where in _at_places(places):
         rows = db.execute(
@@ -218,7 +218,7 @@ def _insert_keys(db: Transaction, records: Iterable[Record]) -> None:
         db.execute(insert(record_keys), rows)
 
 
-def _update(db: Transaction, values: Mapping[Place, dict[str, Any]]) -> None:
+def _update(db: Transaction, values: Mapping[RecordId, dict[str, Any]]) -> None:
     if rows := [changed | _bound(place) for place, changed in values.items()]:
         db.execute(update(source_records).where(*_is_bound(source_records, *_PLACE_NAMES)), rows)
 

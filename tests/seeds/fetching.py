@@ -1,13 +1,13 @@
 from unittest import mock
 
-from server.runtime.fetcher import Fetcher
+from seeds.sources import Fetcher
 from server.services.catalog.sources import load_source
 from server.settings import Settings
 
 
 def fetch(name):
     """Return the results by part, and the causes of the parts that failed."""
-    report = Fetcher(Settings()).fetch(str(name))
+    report = Fetcher(Settings().base_urls, offline=True).fetch(str(name))
     return report.results, [error.cause for error in report.errors]
 
 

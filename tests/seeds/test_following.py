@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from server.runtime.fetcher import Fetcher
+from seeds.sources import Fetcher
 from server.settings import Settings
 from tests.arxiv_stand_in import reply, with_etag
 from tests.journal_stand_in import JOURNAL, crossref_row, europe_pmc_row, feed_item, journal_feed
@@ -25,7 +25,9 @@ class Follower:
         self.write(journal_feed(feed_item(number, PAPERS[number]) for number in numbers))
 
     def fetch(self, day=0):
-        report = Fetcher(Settings()).fetch(self.name, self.states, NOW + timedelta(day))
+        report = Fetcher(Settings().base_urls, offline=True).fetch(
+            self.name, self.states, NOW + timedelta(day)
+        )
         for part, result in report.results.items():
             self.records, self.states[part] = result.apply_to(self.records), result.state
         return report
@@ -112,7 +114,7 @@ def test_a_whole_abstract_needs_no_look_up(feed, journals):
 def test_no_message_shows_the_key_of_a_private_feed(journals):
     journals.files["private"] = b""
     for path in ("private/KEY/feed.xml", "private/KEY.xml", "missing/KEY?token=KEY"):
-        cause = Fetcher(Settings()).fetch(f"{journals.url}/{path}").cause
+        cause = Fetcher(Settings().base_urls, offline=True).fetch(f"{journals.url}/{path}").cause
         assert journals.url in cause
         assert "KEY" not in cause
         assert ("/…/feed.xml" in cause) == path.endswith("feed.xml")

@@ -6,9 +6,9 @@ from datetime import date
 import pytest
 
 from recommender.reading.files import File
-from seeds.formats import biorxiv_pages, crossref_pages, europe_pmc_pages
-from seeds.formats.articles import is_notice
-from seeds.formats.journal_feeds import is_feed, read_feed
+from seeds import biorxiv, crossref, europe_pmc
+from seeds.journal_feeds import is_feed, read_feed
+from seeds.replies import is_notice
 from tests import journal_stand_in as api
 from tests.support import paper, titles
 
@@ -54,11 +54,11 @@ def test_a_real_feed_gives_clean_articles(real_data, name, journal, count, doi, 
         assert all(author.given and len(author.name) < 40 for author in one.authors)
 
 
-@pytest.mark.parametrize("server", biorxiv_pages.SERVERS)
+@pytest.mark.parametrize("server", biorxiv.SERVERS)
 def test_real_preprints_have_no_typesetters_marks(real_data, server):
     data = (real_data / f"captures/{server}-search.json").read_bytes()
-    rows = biorxiv_pages.read_page(data, server).rows
-    papers = [biorxiv_pages.read_preprint(row, server) for row in rows]
+    rows = biorxiv.read_page(data, server).rows
+    papers = [biorxiv.read_preprint(row, server) for row in rows]
     assert len(papers) == 100
     assert all(one.authors and one.abstract and one.published for one in papers)
     assert not [one for one in papers if re.search(r"[OC]_[A-Z]{2}", one.title + one.abstract)]
@@ -67,8 +67,8 @@ def test_real_preprints_have_no_typesetters_marks(real_data, server):
 @pytest.mark.parametrize(
     ("pages", "name", "facts"),
     [
-        (crossref_pages, "crossref-journal-works", (20, "PeerJ", "2022-10-25", "M. Vale")),
-        (europe_pmc_pages, "europepmc-search", (3, "Scientific reports", "2026-03-06", "Cheng")),
+        (crossref, "crossref-journal-works", (20, "PeerJ", "2022-10-25", "M. Vale")),
+        (europe_pmc, "europepmc-search", (3, "Scientific reports", "2026-03-06", "Cheng")),
     ],
 )
 def test_real_articles_are_read(real_data, pages, name, facts):
@@ -82,9 +82,9 @@ def test_real_articles_are_read(real_data, pages, name, facts):
 @pytest.mark.parametrize(
     ("read_row", "make_row"),
     [
-        (crossref_pages.read_article, api.crossref_row),
-        (europe_pmc_pages.read_article, api.europe_pmc_row),
-        (lambda row: biorxiv_pages.read_preprint(row, "biorxiv"), api.biorxiv_row),
+        (crossref.read_article, api.crossref_row),
+        (europe_pmc.read_article, api.europe_pmc_row),
+        (lambda row: biorxiv.read_preprint(row, "biorxiv"), api.biorxiv_row),
     ],
 )
 def test_a_field_of_the_wrong_type_costs_at_most_its_row(read_row, make_row):

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from seeds.retries import backoff, requested_wait
+from seeds.download import backoff, requested_wait
 
 
 def test_the_backoff_doubles_up_to_an_hour():

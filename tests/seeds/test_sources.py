@@ -13,20 +13,17 @@ import pytest
 from click.testing import CliRunner
 
 from seeds import download
-from seeds.kinds.anthology import AnthologySource
-from seeds.kinds.arxiv import ArxivSource
-from seeds.kinds.biorxiv import BiorxivSource
-from seeds.kinds.conference import ConferenceSource
-from seeds.kinds.issn import IssnSource
-from seeds.kinds.local import LocalSource
-from seeds.kinds.pmlr import PmlrSource
-from seeds.kinds.pmlr_conference import PmlrConferenceSource
-from seeds.kinds.pubmed import PubmedSource
-from seeds.kinds.url import UrlSource
-from seeds.sources import BASE_URLS, SOURCES, known_name, source_for
+from seeds.anthology import AnthologySource
+from seeds.arxiv import ArxivSource
+from seeds.biorxiv import BiorxivSource
+from seeds.conference import ConferenceSource
+from seeds.crossref import IssnSource
+from seeds.europe_pmc import PubmedSource
+from seeds.files import LocalSource, UrlSource
+from seeds.pmlr import PmlrConferenceSource, PmlrSource
+from seeds.sources import BASE_URLS, SOURCES, Fetcher, known_name, source_for
 from server.cli import main
 from server.instance import Instance
-from server.runtime.fetcher import Fetcher
 from server.services.catalog.sources import load_source, queue_sources, stored_sources
 from server.settings import Settings
 from server.store import catalog
@@ -131,7 +128,7 @@ def serve(source, case, tmp_path, monkeypatch, waits):
 @pytest.fixture
 def fetch(serve):
     def fetch(served):
-        return Fetcher(Settings()).fetch(serve(served), now=NOW)
+        return Fetcher(Settings().base_urls, offline=True).fetch(serve(served), now=NOW)
 
     return fetch
 
@@ -230,7 +227,7 @@ def test_neither_a_kill_nor_a_bad_reply_loses_papers(source, case, serve, instan
 def test_every_address_that_it_asks_is_a_setting(source, waits):
     with StandIn() as server:
         settings = Settings(**dict.fromkeys(BASE_URLS, server.url))
-        report = Fetcher(settings).fetch(source.example)
+        report = Fetcher(settings.base_urls, offline=settings.offline).fetch(source.example)
     assert server.requests
     assert "BIBSCOUT_OFFLINE" not in report.cause
 

@@ -4,8 +4,7 @@ import pytest
 
 from recommender import read_library
 from seeds.sources import canonical_name
-from seeds.suggestions import is_covered, suggest_sources
-from seeds.suggestions.venues import _CONFERENCES, _FIELDS, latest_edition
+from seeds.suggestions import _CONFERENCES, _FIELDS, is_covered, latest_edition, suggest_sources
 from tests.support import paper
 
 TODAY = date(2026, 8, 1)

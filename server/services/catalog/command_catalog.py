@@ -13,8 +13,7 @@ from recommender.paper import Paper
 from recommender.ranking.index import Index
 from seeds.merging import merge
 from seeds.sample import SAMPLE_SOURCE, sample_papers
-from seeds.sources import canonical_name, source_for
-from server.runtime.fetcher import Fetcher
+from seeds.sources import Fetcher, canonical_name, source_for
 from server.settings import Settings
 from server.store.checkpoint_file import peek_checkpoint
 
@@ -86,7 +85,9 @@ def _given_index(settings: Settings, given: Sequence[str]) -> Index:
     if cached and all(age < source_for(name).refresh_interval.total_seconds() for name in names):
         return _with_warnings(cached, cached.state["warnings"])
     try:
-        papers, warnings, complete = _fetch_and_merge(Fetcher(settings), names)
+        papers, warnings, complete = _fetch_and_merge(
+            Fetcher(settings.base_urls, offline=settings.offline), names
+        )
     except BibscoutError as error:
         if not cached:
             raise

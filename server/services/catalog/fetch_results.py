@@ -6,17 +6,14 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from recommender.paper import Paper
-from seeds.download import SourceError
+from seeds.download import SourceError, backoff
+from seeds.merging import Record, RecordId
 from seeds.protocol import FetchResult
-from seeds.records import Place, Record
-from seeds.retries import backoff
-from seeds.robots import is_disallowed
-from seeds.sources import public_name, source_for
+from seeds.sources import FetchReport, is_disallowed, public_name, source_for
 from server.instance import Instance, now
 from server.merging.differences import changed_records, read_compared
 from server.merging.updates import CatalogUpdate, plan_update
 from server.merging.upgrade import index_old_records
-from server.runtime.fetcher import FetchReport
 from server.store import catalog, sources
 from server.store.sources import StoredSource
 
@@ -73,7 +70,7 @@ def _plan(
     instance: Instance, source: StoredSource, report: FetchReport, stored: dict[str, list[Record]]
 ) -> CatalogUpdate | None:
     """Return None if no record changes or expires."""
-    changes: dict[Place, Record | None] = {}
+    changes: dict[RecordId, Record | None] = {}
     for part, result in report.results.items():
         changes.update(changed_records((source.id, part), stored[part], result))
     if not (changes or (report.results and source_for(source.name).lifetime)):

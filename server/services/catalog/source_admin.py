@@ -4,8 +4,14 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from recommender.errors import BibscoutError
-from seeds.robots import is_disallowed
-from seeds.sources import EXAMPLE_NAMES, canonical_name, known_name, public_name, source_for
+from seeds.sources import (
+    EXAMPLE_NAMES,
+    canonical_name,
+    is_disallowed,
+    known_name,
+    public_name,
+    source_for,
+)
 from server.errors import ForbiddenError, NotFoundError
 from server.instance import Instance, now
 from server.services.catalog.sources import (

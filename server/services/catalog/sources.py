@@ -10,11 +10,17 @@ from datetime import timedelta
 
 from recommender.errors import BibscoutError
 from recommender.progress import current_progress
-from seeds.sources import DEFAULT_SOURCE, SOURCES, canonical_name, public_name, source_for
+from seeds.sources import (
+    DEFAULT_SOURCE,
+    SOURCES,
+    FetchReport,
+    canonical_name,
+    public_name,
+    source_for,
+)
 from server.instance import Instance, now
 from server.merging.updates import plan_update
 from server.merging.upgrade import index_old_records
-from server.runtime.fetcher import FetchReport
 from server.services.catalog.fetch_results import store_fetch
 from server.store import catalog, records, sources
 from server.store.sources import StoredSource
@@ -233,11 +239,11 @@ def _claim_due(instance: Instance, skipped: Container[str], limit: int) -> list[
         ]
 
     due = due_among(stored_sources(instance))
-    if any(source_for(source.name).seconds_between_requests for source in due):
+    if any(source_for(source.name).is_rate_limited for source in due):
         with instance.database.write() as db:
             due = due_among(sources.all_sources(db))
             for position, source in enumerate(due):
-                if source_for(source.name).seconds_between_requests:
+                if source_for(source.name).is_rate_limited:
                     due[position] = replace(source, next_due_at=now() + _CLAIM_DURATION)
                     sources.save_source(db, due[position])
     return due

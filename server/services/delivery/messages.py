@@ -9,7 +9,7 @@ from cryptography.fernet import InvalidToken
 
 from feeds.digest import Digest
 from recommender.errors import BibscoutError
-from seeds.retries import backoff
+from seeds.download import backoff
 from server.instance import Instance, now
 from server.runtime.encryption import cipher
 from server.services.delivery.links import Links

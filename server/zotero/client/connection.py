@@ -10,8 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 from tenacity import retry, retry_if_exception, stop_after_attempt
 
 from recommender.errors import BibscoutError
-from seeds.download import is_loopback, ssl_context
-from seeds.retries import requested_wait
+from seeds.download import is_loopback, requested_wait, ssl_context
 
 _Shape = TypeVar("_Shape")
 

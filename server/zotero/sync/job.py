@@ -5,7 +5,7 @@ import logging
 from datetime import timedelta
 
 from recommender.errors import BibscoutError
-from seeds.retries import backoff
+from seeds.download import backoff
 from server.errors import StorageError
 from server.instance import Instance, now
 from server.store import libraries, zotero

@@ -2,7 +2,6 @@ from datetime import UTC, datetime
 
 import pytest
 
-from seeds.kinds.arxiv import ArxivSource
 from server import instance as instance_module
 from server.services.catalog import sources as service
 from tests.arxiv_stand_in import SOURCE, Arxiv, items
@@ -18,7 +17,7 @@ def clock(monkeypatch):
 
 @pytest.fixture
 def arxiv(monkeypatch):
-    monkeypatch.setattr(ArxivSource, "seconds_between_requests", 0.001)
+    monkeypatch.setattr("seeds.arxiv._SECONDS_BETWEEN_REQUESTS", 0.001)
     with Arxiv() as stand_in:
         monkeypatch.setenv("BIBSCOUT_ARXIV_RSS_URL", stand_in.url)
         monkeypatch.setenv("BIBSCOUT_ARXIV_API_URL", stand_in.url)

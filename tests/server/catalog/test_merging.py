@@ -11,9 +11,9 @@ from sqlalchemy import delete, func, select, update
 from seeds import merging
 from seeds.merging import merge_records, rejoin
 from seeds.protocol import FetchResult
+from seeds.sources import FetchReport
 from server.instance import now
 from server.merging import neighbours
-from server.runtime.fetcher import FetchReport
 from server.services.catalog.fetch_results import store_fetch
 from server.store import catalog, records, sources
 from server.store.tables import catalog as tables
@@ -93,7 +93,7 @@ def test_any_series_of_fetches_gives_what_merging_everything_gives(
         history = [replace(new, paper_id=before.get((new.place, new.paper))) for new in after]
         afresh = rejoin(merge_records(history), id_by_alias)
         assert places(works.values()) == places(work.records for work in afresh)
-        assert {id_: merging.Work(work).paper for id_, work in works.items()} == {
+        assert {id_: merging.MergedPaper(work).paper for id_, work in works.items()} == {
             id_: replace(found, id="", citation_key="") for id_, found in catalogue.items()
         }
         with instance.database.read() as db:

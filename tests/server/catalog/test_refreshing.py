@@ -10,7 +10,7 @@ from datetime import timedelta
 
 import pytest
 
-from seeds.kinds import local
+from seeds import files as local
 from server.runtime import catalog_cache
 from server.services.catalog import fetch_results
 from server.services.catalog import sources as service
@@ -268,8 +268,8 @@ def test_a_restart_parses_only_a_file_that_changed(start, tmp_path, monkeypatch)
         service.refresh_due_sources(instance)
         return instance
 
-    file, parsed, fetch = tmp_path / "papers.json", [], local._fetch
-    monkeypatch.setattr(local, "_fetch", lambda *given: parsed.append(1) or fetch(*given))
+    file, parsed, fetch = tmp_path / "papers.json", [], local._fetch_path
+    monkeypatch.setattr(local, "_fetch_path", lambda *given: parsed.append(1) or fetch(*given))
     file.write_text(json.dumps([{"title": KETTLES.title}]))
     before = state_of(restart())
     assert (state_of(restart()), len(parsed)) == (before, 1)

@@ -1,12 +1,26 @@
-"""What journals' feeds, Crossref, Europe PMC and bioRxiv have in common."""
+"""Reading what outside services send: JSON and feeds, where any field may be missing or of
+another type, and the text of articles.
+"""
 
+import io
+import json
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
+from typing import Any
+
+import feedparser
 
 from recommender.text.cleaning import clean_text, tidy
-from seeds.formats.json_replies import Row
+from seeds.download import SourceError, unexpected_reply
+
+Row = dict[str, Any]
+
+# feedparser reads a bare "R&D" as an entity, and gives "R&D;". A NUL follows every & in UTF-16.
+_BARE_AMPERSAND = re.compile(rb"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!#?\w+;|\0)", re.DOTALL)
+_END_TAG = re.compile(rb"</(?:rss|feed|rdf:RDF)>")
+_TAIL_BYTES = 2000
 
 _NOTICE_TITLE = re.compile(
     r"""
@@ -47,6 +61,75 @@ _JOINED_HEADING = re.compile(
 )
 
 
+def read_object(name: str, data: bytes) -> Row:
+    try:
+        # Not strict, so that a raw line break in one abstract does not fail the whole file.
+        value = json.loads(data.decode("utf-8-sig", errors="replace"), strict=False)
+    except (ValueError, RecursionError):
+        raise unexpected_reply(name, data, "JSON") from None
+    if not isinstance(value, dict):
+        raise SourceError(f"{name} is not the JSON object that was expected")
+    return value
+
+
+def text_at(row: Row, *path: str | int) -> str:
+    value = value_at(row, *path)
+    return value if isinstance(value, str) else ""
+
+
+def list_at(row: Row, *path: str | int) -> list[Any]:
+    value = value_at(row, *path)
+    return value if isinstance(value, list) else []
+
+
+def rows_at(row: Row, *path: str | int) -> list[Row]:
+    return [value if isinstance(value, dict) else {} for value in list_at(row, *path)]
+
+
+def texts_at(row: Row, *path: str | int) -> list[str]:
+    return [value for value in list_at(row, *path) if isinstance(value, str)]
+
+
+def count_at(name: str, row: Row, *path: str | int) -> int:
+    """Read the number of results, without which a reply is not the API's."""
+    count = str(value_at(row, *path))
+    if not count.isdecimal():
+        raise SourceError(f"{name} is not the list of results that was expected")
+    return int(count)
+
+
+def value_at(row: Any, *path: str | int) -> Any:
+    """Follow a path of keys and positions. None if it leads nowhere."""
+    try:
+        for step in path:
+            row = row[step]
+    except (LookupError, TypeError):
+        return None
+    return row
+
+
+def parse_feed(data: bytes, name: str, *formats: str) -> tuple[Any, list[Any]]:
+    """Return the feed's own fields and its entries. `formats` are "RSS", "Atom" or both."""
+    escaped = _BARE_AMPERSAND.sub(lambda match: match[1] or b"&amp;", data)
+    # A stream, because feedparser takes bytes for a file's name. Abstracts may be TeX, not HTML.
+    parsed = feedparser.parse(io.BytesIO(escaped), sanitize_html=False, resolve_relative_uris=False)
+    is_cut_off = parsed.bozo and not _END_TAG.search(data[-_TAIL_BYTES:].replace(b"\0", b""))
+    is_expected = text_of(parsed, "version").startswith(tuple(map(str.lower, formats)))
+    if is_cut_off or not is_expected or not (parsed.feed or parsed.entries):
+        raise unexpected_reply(name, data, " or ".join(formats))
+    return parsed.feed, parsed.entries
+
+
+def text_of(element: Any, name: str) -> str:
+    value = element.get(name)
+    return tidy(value) if isinstance(value, str) else ""
+
+
+def day_of(element: Any, name: str = "published") -> date | None:
+    moment = dict.get(element, f"{name}_parsed")  # feedparser's own get() warns about "updated"
+    return date(*moment[:3]) if moment else None
+
+
 @dataclass(frozen=True)
 class ResultPage:
     rows: list[Row]
@@ -61,6 +144,11 @@ def is_notice(title: str, labels: Iterable[str] = ()) -> bool:
 
 def is_news(doi: str, labels: Iterable[str] = ()) -> bool:
     return bool(_NEWS_DOI.match(doi)) or not _NEWS_LABELS.isdisjoint(map(str.lower, labels))
+
+
+def is_safe_doi(doi: str) -> bool:
+    """Whether a DOI can stand in a query without changing its meaning."""
+    return bool(re.fullmatch(r'[^",\\]{1,200}', doi))
 
 
 def doi_key(doi: str) -> str:

@@ -6,9 +6,8 @@ from datetime import UTC, date, datetime, time, timedelta
 import pytest
 
 from recommender.errors import BibscoutError
-from seeds import catching_up
-from seeds.sources import canonical_name
-from server.runtime.fetcher import Fetcher
+from seeds import protocol
+from seeds.sources import Fetcher, canonical_name
 from server.settings import Settings
 from tests import journal_stand_in as api
 from tests.arxiv_stand_in import reply
@@ -31,7 +30,7 @@ def publish(journals, name, number, day=0, **changes):
 def fetch(name, day=0, after=None):
     states = {part: result.state for part, result in after.results.items()} if after else {}
     now = datetime.combine(TODAY + timedelta(day), time(12), UTC)
-    return Fetcher(Settings()).fetch(name, states, now)
+    return Fetcher(Settings().base_urls, offline=True).fetch(name, states, now)
 
 
 def papers_of(report):
@@ -120,7 +119,7 @@ def test_biorxivs_total_may_be_too_high(journals):
 
 
 def test_paging_stops_at_the_limit(journals, monkeypatch):
-    monkeypatch.setattr(catching_up, "MAX_ROWS", 2)
+    monkeypatch.setattr(protocol, "MAX_ROWS", 2)
     journals.page_size = 1
     for number in range(4):
         publish(journals, BIORXIV, number)

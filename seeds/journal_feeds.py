@@ -14,18 +14,20 @@ from recommender.paper import Author, Paper
 from recommender.reading.files import File
 from recommender.text.cleaning import clean_text, tidy
 from recommender.text.names import parse_names, split_joined_names
-from seeds.formats import arxiv_feeds
-from seeds.formats.articles import (
+from seeds import arxiv
+from seeds.biorxiv import SERVERS
+from seeds.replies import (
     abstract_of,
+    day_of,
     doi_key,
     is_news,
     is_notice,
     page_range,
     parse_day,
+    parse_feed,
     plain_text,
+    text_of,
 )
-from seeds.formats.biorxiv_pages import SERVERS
-from seeds.formats.xml_feeds import day_of, parse_feed, text_of
 
 _log = logging.getLogger(__name__)
 
@@ -103,7 +105,7 @@ def _feed_title(channel: Any) -> str:
 def _paper(item: Any, channel: Any) -> Paper:
     day = _day(item)
     is_arxiv = text_of(item, "id").startswith(("oai:arXiv.org:", "http://arxiv.org/abs/"))
-    if is_arxiv and (preprint := arxiv_feeds.read_item(item, date.min)):
+    if is_arxiv and (preprint := arxiv.read_item(item, date.min)):
         return replace(preprint, date_added="")
     title, url, doi = plain_text(text_of(item, "title")), _link(item), _doi(item)
     paragraphs = _paragraphs(item)

@@ -4,7 +4,7 @@ import pytest
 
 from recommender.paper import Paper
 from recommender.planning.cities import slot_text
-from seeds.kinds.local import read_path
+from seeds.files import read_path
 from seeds.merging import merge
 from tests.support import paper, site_row
 

@@ -2,10 +2,9 @@ from datetime import UTC, date, datetime, time, timedelta
 
 import pytest
 
-from seeds.formats.arxiv_feeds import read_page
-from seeds.kinds import arxiv as module
-from server.runtime.fetcher import Fetcher
-from server.settings import Settings
+from seeds import arxiv as module
+from seeds.arxiv import read_page
+from seeds.sources import Fetcher
 from tests.arxiv_stand_in import (
     FEED_PATH,
     QUERY_PATH,
@@ -33,7 +32,9 @@ def day(number):
 @pytest.fixture
 def arxiv(waits):
     with Arxiv() as stand_in:
-        stand_in.fetcher = Fetcher(Settings(arxiv_rss_url=stand_in.url, arxiv_api_url=stand_in.url))
+        stand_in.fetcher = Fetcher(
+            dict.fromkeys(module.ArxivSource.base_urls, stand_in.url), offline=True
+        )
         yield stand_in
 
 

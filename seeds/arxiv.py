@@ -1,19 +1,26 @@
-"""Daily preprints: today's from arXiv's feed, and those of missed days from its query API."""
+"""arXiv's preprints: today's from its feed, and those of missed days from its query API."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 from functools import partial
+from typing import Any
 from urllib.parse import urlencode
 from zoneinfo import ZoneInfo
 
 from recommender.errors import BibscoutError
-from recommender.paper import Paper
+from recommender.identifiers import find_doi, find_identifiers, identifier_of
+from recommender.paper import Author, Paper
+from recommender.text.cleaning import clean_text, markup_of, without_markdown
+from recommender.text.names import name_from_display
 from seeds.arxiv_categories import CATEGORIES, known_category
-from seeds.download import SourceError
-from seeds.formats.arxiv_feeds import VENUE, Announcement, Page, read_announcement, read_page
+from seeds.download import Downloader, SourceError, unexpected_reply
 from seeds.protocol import FetchContext, FetchResult, FetchState, Parts, Source
+from seeds.replies import day_of, parse_feed, text_of
 
+_SECONDS_BETWEEN_REQUESTS = 3  # arXiv's terms of use
+_IDS_PER_REQUEST = 100
 _MAX_CATEGORIES = 20
 _TIME_ZONE = "America/New_York"
 _MAX_FEED_ITEMS = 2000  # arXiv leaves out the rest
@@ -25,6 +32,26 @@ _ANNOUNCEMENT_DELAY = timedelta(days=4)
 _MAX_BACKFILL = timedelta(days=35)
 _SATURDAY = 5
 
+VENUE = "arXiv"
+
+_AFFILIATION = re.compile(r"\((?:[^()]|\([^()]*\))*\)")
+_NAME_SEPARATOR = re.compile(r",(?! ?(?:[JS]r|II|III|IV)\b)| and ")
+
+
+@dataclass(frozen=True)
+class Announcement:
+    day: date
+    new: list[Paper]
+    revised: list[Paper]
+    size: int  # items, including unreadable ones
+
+
+@dataclass(frozen=True)
+class Page:
+    papers: list[Paper]
+    size: int  # entries, including unreadable ones
+    total: int  # entries on all pages
+
 
 class ArxivSource(Source):
     pattern = r"arxiv:.*"
@@ -35,7 +62,7 @@ class ArxivSource(Source):
         "arxiv_rss_url": "https://rss.arxiv.org",
         "arxiv_api_url": "https://export.arxiv.org",
     }
-    seconds_between_requests = 3  # arXiv's terms of use
+    is_rate_limited = True
     refresh_interval = timedelta(hours=6)  # the day's feed can be late
     lifetime = timedelta(days=90)
     preprint_venue = VENUE
@@ -60,6 +87,19 @@ class ArxivSource(Source):
         return min(now + self.refresh_interval, tomorrow.replace(hour=0, minute=15, second=0))
 
 
+def look_up(ids: list[str], context: FetchContext) -> Iterator[Paper]:
+    """Yield the preprints with these ids, such as "2105.01234". Unknown ones are left out."""
+    for start in range(0, len(ids), _IDS_PER_REQUEST):
+        batch = ids[start : start + _IDS_PER_REQUEST]
+        query = urlencode({"id_list": ",".join(batch), "max_results": len(batch)})
+        reply = _paced(context).get(f"{context.base_urls['arxiv_api_url']}/api/query?{query}")
+        yield from read_page(reply.data, context.now.date()).papers
+
+
+def _paced(context: FetchContext) -> Downloader:
+    return context.downloader.paced("arXiv", _SECONDS_BETWEEN_REQUESTS)
+
+
 @dataclass
 class _Backfill:
     papers: list[Paper] = field(default_factory=list)
@@ -77,7 +117,7 @@ def _fetch(categories: str, context: FetchContext, state: FetchState) -> FetchRe
         for key in ("day", "missing_since")
     )
     url = f"{context.base_urls['arxiv_rss_url']}/rss/{categories}"
-    reply = context.downloader.get(url, state.get("validators"))
+    reply = _paced(context).get(url, state.get("validators"))
     feed = Announcement(last_day or today, [], [], 0)
     if reply.changed:
         feed = read_announcement(reply.data, today)
@@ -137,7 +177,7 @@ def _query_week(categories: str, context: FetchContext, first_day: date) -> Iter
     url = f"{context.base_urls['arxiv_api_url']}/api/query?{urlencode(query)}"
     received, total = 0, 1
     while received < total:
-        page = read_page(context.downloader.get(f"{url}&start={received}").data, first_day)
+        page = read_page(_paced(context).get(f"{url}&start={received}").data, first_day)
         # The API sometimes sends a short or empty page, and an empty one can give a total of 0.
         total = max(total, page.total) if received else page.total
         if not page.size and received < total:
@@ -154,3 +194,81 @@ def _gap_start(last_day: date | None, feed: Announcement) -> date | None:
     skipped = any(day.weekday() < _SATURDAY for day in between)
     overflowed = feed.size >= _MAX_FEED_ITEMS and feed.day > last_day
     return last_day - _ANNOUNCEMENT_DELAY if skipped or overflowed else None
+
+
+def read_announcement(data: bytes, today: date) -> Announcement:
+    feed, items = _parse(data, "arXiv's feed", "RSS")
+    if text_of(feed, "title").startswith("Feed error"):
+        raise SourceError(f"arXiv refused the categories ({_excerpt(feed, 'subtitle')})")
+    day = min(day_of(feed) or today, today)
+    new: list[Paper] = []
+    revised: list[Paper] = []
+    for item in items:
+        if paper := read_item(item, day):
+            (revised if text_of(item, "arxiv_announce_type").startswith("rep") else new).append(
+                paper
+            )
+    if items and not new and not revised:
+        raise SourceError(f"none of the {len(items):,} items of arXiv's feed could be read")
+    return Announcement(day, new, revised, len(items))
+
+
+def read_item(item: Any, day: date) -> Paper | None:
+    description = text_of(item, "summary")
+    return _preprint(item, description.partition("Abstract:")[2] or description, day)
+
+
+def read_page(data: bytes, default_day: date) -> Page:
+    feed, entries = _parse(data, "arXiv's answer", "Atom")
+    papers = []
+    for entry in entries:
+        if "/api/errors" in text_of(entry, "id"):
+            raise SourceError(f"arXiv refused the query ({_excerpt(entry, 'summary')})")
+        if paper := _preprint(entry, text_of(entry, "summary"), day_of(entry) or default_day):
+            papers.append(paper)
+    total = text_of(feed, "opensearch_totalresults")
+    if not total.isdecimal():
+        raise unexpected_reply("arXiv's answer", data, "Atom")
+    return Page(papers, len(entries), int(total))
+
+
+def _parse(data: bytes, name: str, format_: str) -> tuple[Any, list[Any]]:
+    if data.strip() == b"Rate exceeded.":  # it comes with HTTP 200
+        raise SourceError("arXiv is limiting requests (“Rate exceeded”)")
+    return parse_feed(data, name, format_)
+
+
+def _excerpt(element: Any, name: str) -> str:
+    return text_of(element, name)[:200].rstrip(".")
+
+
+def _preprint(entry: Any, markup: str, day: date) -> Paper | None:
+    """Return None without an id or a title. The id has no version, so revisions share it."""
+    urls = f"{text_of(entry, 'id')} {text_of(entry, 'link')}".replace("arXiv.org:", "arXiv:")
+    number = identifier_of("arxiv", find_identifiers(urls))
+    title = without_markdown(clean_text(text_of(entry, "title")))
+    if not number or not title:
+        return None
+    abstract = without_markdown(clean_text(markup))
+    year = int(number.rpartition("/")[2][:2])
+    category = entry.get("arxiv_primary_category") or entry.get("tags", [{}])[0]
+    return Paper(
+        title=title,
+        authors=_authors(entry),
+        abstract=abstract,
+        markup=markup_of(abstract, markup),
+        year=year + (1900 if year > 90 else 2000),
+        url=f"https://arxiv.org/abs/{number}",
+        pdf_url=f"https://arxiv.org/pdf/{number}",
+        doi=find_doi(text_of(entry, "arxiv_doi")).rstrip(",;"),
+        identifiers=(f"arxiv:{number}",),
+        venue=VENUE,
+        topic=text_of(category, "term"),
+        date_added=day.isoformat(),
+    )
+
+
+def _authors(entry: Any) -> tuple[Author, ...]:
+    joined = ", ".join(text_of(author, "name") for author in entry.get("authors", []))
+    names = _NAME_SEPARATOR.split(_AFFILIATION.sub("", clean_text(joined)))
+    return tuple(filter(None, map(name_from_display, names)))

@@ -1,11 +1,16 @@
-"""The two JSON files behind icml.cc and its sister sites. Their shape is undocumented."""
+"""One year of ICML, NeurIPS or ICLR: the list on its site, and its PMLR volume if it has one.
+
+The site's list is two JSON files, whose shape is undocumented.
+"""
 
 import re
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from typing import Any
 from urllib.parse import urljoin
 
+from recommender.errors import BibscoutError
 from recommender.identifiers import find_identifiers, identifier_of, web_address
 from recommender.paper import Author, Paper, Slot
 from recommender.planning.cities import zone_of
@@ -13,8 +18,23 @@ from recommender.reading.files import File
 from recommender.text.cleaning import clean_text, markup_of, tidy, without_markdown
 from recommender.text.names import name_from_display
 from seeds.download import SourceError
-from seeds.formats.json_replies import Row, list_at, read_object, text_at
-from seeds.protocol import FetchResult
+from seeds.pmlr import fetch_volume, look_up_volume
+from seeds.protocol import (
+    FetchContext,
+    FetchResult,
+    FetchState,
+    FileLoader,
+    Parts,
+    Source,
+    fetch_if_changed,
+)
+from seeds.replies import Row, list_at, read_object, text_at
+
+_YEARS_SUGGESTED = 3
+# Known volumes cost no request. Later ones are looked up in PMLR's list.
+_ICML_VOLUMES = {
+    2019: 97, 2020: 119, 2021: 139, 2022: 162, 2023: 202, 2024: 235, 2025: 267, 2026: 306,
+}  # fmt: skip
 
 LIST_SUFFIX = "-orals-posters.json"
 ABSTRACTS_SUFFIX = "-abstracts.json"
@@ -29,6 +49,38 @@ _REFRESH_INCOMPLETE = timedelta(hours=6)
 _YEARS = range(1970, 3000)  # a time outside is a placeholder, and may overflow in another zone
 _CONFERENCE_NAME = re.compile(rf"({'|'.join(CONFERENCES)})-(\d{{4}})", re.IGNORECASE)
 _LOOKS_LIKE_LIST = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{[^\[]{0,1000}"results"\s*:\s*\[')
+
+
+class ConferenceSource(Source):
+    def __init__(self, conference: str) -> None:
+        self._conference = conference
+        self.pattern = f"{conference}-20(19|[2-9][0-9])"
+        self.syntax = f"{conference}-YEAR"
+        self.description = f"the papers of {CONFERENCES[conference][0]}, from 2019 on"
+        self.example = f"{conference}-2026"
+        self.base_urls = {f"{conference}_url": f"https://{conference}.cc"}
+
+    def parts(self, name: str, context: FetchContext) -> Parts:
+        parts = _icml_volume(int(name[-4:]), context) if self._conference == "icml" else {}
+        site = context.base_urls[f"{self._conference}_url"]
+        url = f"{site}/static/virtual/data/{name}{LIST_SUFFIX}"
+        return parts | {"site": partial(fetch_if_changed, url, read_list, context.downloader)}
+
+    def suggestions(self, year: int) -> list[str]:
+        return [f"{self._conference}-{year - age}" for age in range(_YEARS_SUGGESTED)]
+
+
+def _icml_volume(year: int, context: FetchContext) -> Parts:
+    """No part until PMLR lists the volume, which is months after the site lists the papers."""
+    try:
+        volume = _ICML_VOLUMES.get(year) or look_up_volume(f"ICML {year}", context)
+    except SourceError as error:
+        return {"pmlr": partial(_fail, error)}
+    return {"pmlr": partial(fetch_volume, volume, context)} if volume else {}
+
+
+def _fail(error: SourceError, state: FetchState) -> FetchResult:
+    raise error
 
 
 @dataclass(frozen=True)
@@ -185,3 +237,26 @@ def _paper(row: Row, abstracts: dict[str, Any], conference: _Conference) -> Pape
         identifiers=(*identifiers, *([f"event:{conference.name}/{event}"] if event else [])),
         pdf_url=paper.pdf_url or (f"https://openreview.net/pdf?id={forum}" if forum else ""),
     )
+
+
+def read_list(location: str, load: FileLoader) -> FetchResult:
+    """Also loads the file of abstracts beside the list. Without it, the result is incomplete."""
+    file = load(location)
+    rows = read_rows(file)
+    if not needs_abstracts(rows):
+        return read_papers(rows, {}, file.name)
+    head, found, tail = location.rpartition(LIST_SUFFIX)
+    try:
+        if not found:
+            raise SourceError(f"{file.name} does not end in {LIST_SUFFIX}")
+        beside = load(head + ABSTRACTS_SUFFIX + tail)
+        abstracts = read_object(beside.name, beside.data)
+    except BibscoutError as error:
+        result = read_papers(rows, {}, file.name)
+        return replace(
+            result,
+            warnings=[*result.warnings, f"The abstracts are missing, as {error.cause}."],
+            complete=False,
+            retry_after=error.retry_after if isinstance(error, SourceError) else timedelta(),
+        )
+    return read_papers(rows, abstracts, file.name)

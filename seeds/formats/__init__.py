@@ -1,1 +1,0 @@
-"""Readers of the files and replies that sources give. They make no requests."""

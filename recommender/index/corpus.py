@@ -15,13 +15,13 @@ from recommender.index.arrays import Floats, positions_in
 from recommender.index.authors import AuthorIndex
 from recommender.index.matrix import SegmentedMatrix
 from recommender.index.papers import PaperTable
-from recommender.index.search import SearchIndex
 from recommender.index.segment import MaskedSegment
 from recommender.index.segment_store import SegmentStore
 from recommender.index.short_texts import ShortTexts
 from recommender.index.terms import count_terms, word_codes
 from recommender.index.vectorizer import Vectorizer, needs_two_papers
 from recommender.paper import Paper
+from recommender.search.search import SearchIndex
 
 
 class Corpus:

@@ -22,9 +22,9 @@ from recommender.identity import lookup_keys, title_cores
 from recommender.index.arrays import Integers, Mask, from_arrays, hash_codes, spans, to_arrays
 from recommender.index.authors import team_of
 from recommender.index.matrix import Postings
-from recommender.index.search_segment import SearchSegment
 from recommender.index.terms import TermCounter, sublinear
 from recommender.paper import Paper, Slot
+from recommender.search.search_segment import SearchSegment
 
 # Raise it when a segment would come out otherwise: its layout, terms, names or `match_keys`.
 FORMAT = 7

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from recommender.index.arrays import Integers, Mask
-from recommender.index.filters import DISTINCTIONS
 from recommender.ranking.cutoff import reach
 from recommender.ranking.ranking import Ranking
 from recommender.ranking.strength import STRONG
+from recommender.search.filters import DISTINCTIONS
 
 
 @dataclass(frozen=True, eq=False)

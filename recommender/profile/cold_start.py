@@ -8,10 +8,10 @@ import numpy as np
 
 from recommender.index.arrays import Floats, Mask, best_first
 from recommender.index.corpus import Corpus
-from recommender.index.query import WordQuery
 from recommender.index.tokens import as_word, singular, tokens
 from recommender.paper import Paper
 from recommender.profile.profile import Profile
+from recommender.search.grammar import WordQuery
 
 _CANDIDATES = 50
 _ENOUGH = 0.8  # of a short topic's weight

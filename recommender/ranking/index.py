@@ -13,7 +13,6 @@ from recommender.hit import Hit
 from recommender.index.arrays import Mask
 from recommender.index.corpus import Corpus
 from recommender.index.embeddings import Embeddings
-from recommender.index.filters import Filters
 from recommender.index.segment import MaskedSegment
 from recommender.paper import Paper
 from recommender.profile.cache import ProfileCache
@@ -24,6 +23,7 @@ from recommender.ranking.owned import owned_papers
 from recommender.ranking.ranking import Ranking
 from recommender.scoring.ensemble import Ensemble
 from recommender.scoring.scorer import Hyperparameters
+from recommender.search.filters import Filters
 
 _NO_FILTERS = Filters()
 

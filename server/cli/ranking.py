@@ -9,7 +9,7 @@ import click
 from recommender.errors import BibscoutError
 from recommender.export.formats import FORMATS, export
 from recommender.hit import Hit
-from recommender.index.filters import FILTERS, Filters
+from recommender.search.filters import FILTERS, Filters
 from server.cli.output import as_json, as_table, choose_format, emit, summary
 from server.cli.reading import read_libraries
 

@@ -7,8 +7,8 @@ from typing import Any, Self
 
 from sqlalchemy import Executable, delete, insert, or_, select, update
 
-from recommender.index.filters import Filters
-from recommender.index.query import quote_literal_name, quote_literal_terms
+from recommender.search.filters import Filters
+from recommender.search.grammar import quote_literal_name, quote_literal_terms
 from server.store.engine.database import Transaction
 from server.store.tables.lists import lists
 

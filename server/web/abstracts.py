@@ -14,8 +14,8 @@ import nh3
 from latex2mathml.converter import convert_to_element
 from markupsafe import Markup, escape
 
-from recommender.index.spelling import Phrase, spans_of
 from recommender.paper import Paper
+from recommender.search.spelling import Phrase, spans_of
 from recommender.text.cleaning import MARKDOWN_SPANS, clean_text, without_markdown
 from recommender.text.tex import replace_formulas
 

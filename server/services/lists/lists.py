@@ -8,8 +8,8 @@ from typing import Any
 
 from feeds.schedule import Schedule
 from recommender.errors import BibscoutError
-from recommender.index.filters import FILTERS, Filter
 from recommender.planning.cities import zone_names
+from recommender.search.filters import FILTERS, Filter
 from recommender.text.cleaning import tidy
 from server.errors import NotFoundError, QuotaError
 from server.instance import Instance, now

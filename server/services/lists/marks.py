@@ -9,8 +9,8 @@ from itertools import compress
 from typing import Any
 
 from recommender.errors import BibscoutError
-from recommender.index.search import search_with_notes
 from recommender.paper import Paper
+from recommender.search.search import search_with_notes
 from server.errors import NotFoundError
 from server.instance import Instance, now
 from server.services.lists.paging import Card, Page, Paging, page_of

@@ -8,11 +8,11 @@ import numpy as np
 
 from recommender.errors import BibscoutError
 from recommender.index.arrays import Mask
-from recommender.index.query import WordQuery, parse_names
-from recommender.index.search import LONGEST_SEARCH, SearchIndex
 from recommender.paper import Paper
 from recommender.ranking.ranking import Ranking
 from recommender.reading.library import File, parse_library
+from recommender.search.grammar import WordQuery, parse_names
+from recommender.search.search import LONGEST_SEARCH, SearchIndex
 from server.errors import NotFoundError
 from server.instance import Instance
 from server.runtime.ranking_cache import EPOCH, Recommendations

@@ -9,7 +9,7 @@ from apiflask.validators import OneOf, Range
 
 from recommender.export.choices import DEFAULT_TOP
 from recommender.export.formats import FORMATS
-from recommender.index.filters import FILTERS
+from recommender.search.filters import FILTERS
 from server.services.lists.paging import PER_PAGE
 from server.store.marks import State
 

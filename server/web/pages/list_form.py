@@ -19,8 +19,8 @@ from wtforms import (
 
 from feeds.schedule import DAYS, Schedule
 from recommender.errors import BibscoutError
-from recommender.index.filters import FILTERS, Filter
 from recommender.planning.cities import zone_names
+from recommender.search.filters import FILTERS, Filter
 from server.services.catalog.sources import source_names
 from server.services.delivery.edition_settings import EditionSettings
 from server.services.lists import lists

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from recommender import Index, caching
 from recommender.index import segment_store, vectorizer
-from recommender.index.filters import Filters
 from recommender.index.segment_store import SegmentStore
+from recommender.search.filters import Filters
 from seeds.sample import sample_library
 from tests.support import invented_papers, paper, titles
 

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from recommender import Index
-from recommender.index.filters import Filters
 from recommender.ranking.strength import match_strengths, strength_label, strong_matches
+from recommender.search.filters import Filters
 from tests.support import WIDE_LIBRARY, invented_papers, paper, read
 
 KETTLES = paper("Steam Kettles", "Whistling kettles boil water under pressure.", "Osa Tarnwick")

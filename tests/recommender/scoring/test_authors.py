@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from recommender import Index, read_library
-from recommender.index.filters import Filters
+from recommender.search.filters import Filters
 from tests.support import invented_papers, paper, titles
 
 TOPIC = "Steam Pressure in Whistling Kettles"

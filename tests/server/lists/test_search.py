@@ -10,7 +10,7 @@ from click.testing import CliRunner
 from sqlalchemy import update
 from werkzeug.datastructures import MultiDict
 
-from recommender.index.filters import FILTERS
+from recommender.search.filters import FILTERS
 from server.cli.rank import rank
 from server.services.catalog.sources import refresh_due_sources, register_sources
 from server.store.tables.lists import lists

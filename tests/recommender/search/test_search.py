@@ -1,9 +1,9 @@
 import pytest
 
-from recommender.index.filters import Filters
-from recommender.index.query import parse_names, parse_query
-from recommender.index.search import SearchIndex, search_with_notes
-from recommender.index.spelling import Phrase, spans_of
+from recommender.search.filters import Filters
+from recommender.search.grammar import parse_names, parse_query
+from recommender.search.search import SearchIndex, search_with_notes
+from recommender.search.spelling import Phrase, spans_of
 from tests.support import paper
 
 SEARCH_INDEX = SearchIndex.of(

@@ -12,12 +12,12 @@ from cachetools import LRUCache, cachedmethod
 from cachetools.keys import methodkey
 
 from recommender.index.arrays import Integers, Mask
-from recommender.index.filters import FILTERS, Filters
-from recommender.index.people import People
-from recommender.index.query import WordQuery, parse_names, parse_query
-from recommender.index.search_segment import Column, SearchSegment, title_key
-from recommender.index.spelling import Phrase
 from recommender.paper import Paper
+from recommender.search.filters import FILTERS, Filters
+from recommender.search.grammar import WordQuery, parse_names, parse_query
+from recommender.search.people import People
+from recommender.search.search_segment import Column, SearchSegment, title_key
+from recommender.search.spelling import Phrase
 
 LONGEST_SEARCH = 300
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from recommender.errors import BibscoutError
-from recommender.index.query import WordQuery, parse_names, parse_query
+from recommender.search.grammar import WordQuery, parse_names, parse_query
 
 Lines = tuple[str, ...]  # a filter's value, as typed
 

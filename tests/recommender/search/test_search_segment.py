@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from recommender import Index
-from recommender.index.filters import Filters
-from recommender.index.search import SearchIndex
-from recommender.index.search_segment import SearchSegment
+from recommender.search.filters import Filters
+from recommender.search.search import SearchIndex
+from recommender.search.search_segment import SearchSegment
 from tests.support import invented_papers, paper
 
 PAPERS = [

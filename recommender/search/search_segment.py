@@ -15,10 +15,10 @@ from anyascii import anyascii
 from recommender.caching import write_cache
 from recommender.identity import words
 from recommender.index.arrays import Integers
-from recommender.index.people import name_keys
-from recommender.index.spelling import Phrase, Spelling, searchable
 from recommender.paper import Author, Paper
 from recommender.progress import tracked
+from recommender.search.people import name_keys
+from recommender.search.spelling import Phrase, Spelling, searchable
 
 Column = Literal["heading", "text"]  # title and authors; title, abstract and keywords
 

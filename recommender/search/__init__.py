@@ -1,0 +1,1 @@
+"""Finding papers by words, names and filters. It knows nothing of libraries."""

@@ -26,6 +26,7 @@ class FetchContext:
     downloader: Downloader
     base_urls: Mapping[str, str]
     now: datetime
+    semantic_scholar_key: str = ""
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from datetime import UTC, datetime, timedelta
 
 from recommender.errors import BibscoutError
 from recommender.paper import Paper
+from seeds import semantic_scholar
 from seeds.anthology import AnthologySource
 from seeds.arxiv import ArxivSource
 from seeds.biorxiv import SERVERS, BiorxivSource
@@ -35,6 +36,7 @@ SOURCES: tuple[Source, ...] = (
 )
 DEFAULT_SOURCE = "icml-2026"
 BASE_URLS = {setting: url for source in SOURCES for setting, url in source.base_urls.items()}
+BASE_URLS |= semantic_scholar.BASE_URLS
 EXAMPLE_NAMES = ", ".join(source.example for source in SOURCES if source.example)
 
 _DISALLOWED = "disallowed"
@@ -111,13 +113,16 @@ class FetchReport:
 class Fetcher:
     """Fetches sources. All that it asks of one service shares that service's rate limit."""
 
-    def __init__(self, base_urls: Mapping[str, str], *, offline: bool) -> None:
+    def __init__(
+        self, base_urls: Mapping[str, str], *, offline: bool, semantic_scholar_key: str = ""
+    ) -> None:
         self._base_urls = base_urls
+        self._key = semantic_scholar_key
         self._downloader = Downloader(offline)
 
     def context(self, now: datetime | None = None) -> FetchContext:
         """Return what a look-up needs."""
-        return FetchContext(self._downloader, self._base_urls, now or datetime.now(UTC))
+        return FetchContext(self._downloader, self._base_urls, now or datetime.now(UTC), self._key)
 
     def fetch(
         self,

@@ -3,7 +3,6 @@
 from datetime import UTC, datetime
 from functools import partial
 
-from seeds.sources import Fetcher
 from server.runtime.backups import back_up_before_upgrade
 from server.runtime.catalog_cache import SnapshotLoader
 from server.runtime.data_folder import load_secret_key, open_database
@@ -30,7 +29,7 @@ class Instance:
         self.rankings = RankingCache(self.database, settings, self.embeddings)
         self.published = PublishedCache(self.database)
         self.maps = MapCache(settings, self.snapshots)
-        self.fetcher = Fetcher(settings.base_urls, offline=settings.offline)
+        self.fetcher = settings.fetcher()
         self.activity = ""  # what a slow job is doing, for pages to show
 
     def follow_catalog(self) -> None:

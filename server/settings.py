@@ -21,7 +21,7 @@ from feeds.schedule import Schedule
 from recommender.errors import BibscoutError
 from recommender.identifiers import web_address
 from recommender.reading.files import MAX_ENTRIES, MAX_FILE_BYTES
-from seeds.sources import BASE_URLS
+from seeds.sources import BASE_URLS, Fetcher
 
 LARGEST_EDITION = 100
 
@@ -94,6 +94,7 @@ class Settings(_SourceUrls):
     recency: bool = True
     semantic: bool = False
     semantic_model: Annotated[Path, AfterValidator(Path.expanduser)] | None = None
+    semantic_scholar_key: SecretStr | None = None
     zotero_key: SecretStr | None = None
     zotero_api_url: BaseUrl = "https://api.zotero.org"
     zotero_local_url: BaseUrl = "http://127.0.0.1:23119"
@@ -102,6 +103,11 @@ class Settings(_SourceUrls):
     def base_urls(self) -> dict[str, str]:
         """The addresses of the outside services, by the names of their settings."""
         return self.model_dump(include=set(BASE_URLS))
+
+    def fetcher(self) -> Fetcher:
+        """A new fetcher. Keep it, since it paces the requests to each service."""
+        key = self.semantic_scholar_key.get_secret_value() if self.semantic_scholar_key else ""
+        return Fetcher(self.base_urls, offline=self.offline, semantic_scholar_key=key)
 
     @property
     def cache_dir(self) -> Path:

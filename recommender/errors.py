@@ -1,5 +1,8 @@
 """Failures that a user can act on. Anything else that is raised is a bug."""
 
+import errno
+from pathlib import Path
+
 
 class BibscoutError(Exception):
     """An expected failure. Its message is "cause; remedy.", so neither has a full stop."""
@@ -24,3 +27,16 @@ class UnknownInterestError(BibscoutError):
 
 class ModelUnavailableError(BibscoutError):
     """The embedding model, or the packages that run it, are not available."""
+
+
+def unwritable(path: Path, error: OSError) -> BibscoutError:
+    """Explains why a file or folder could not be written."""
+    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        remedy = "free some space, or write it to another disk"
+    elif isinstance(error, FileNotFoundError):
+        remedy = "create its folder first"
+    elif isinstance(error, PermissionError):  # on Windows, also a file that a program has open
+        remedy = "close any program that has it open, and check that you may change it"
+    else:
+        remedy = "choose another place"
+    return BibscoutError(f"{path} cannot be written ({error.strerror})", remedy)

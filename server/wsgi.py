@@ -8,8 +8,7 @@ from flask import Flask
 
 from recommender.errors import BibscoutError
 from server.instance import Instance
-from server.jobs.scheduler import start_scheduler
-from server.jobs.table import Scope
+from server.jobs import Scope, start_scheduler
 from server.settings import load_settings
 from server.web.app import create_app
 

@@ -20,7 +20,9 @@ def test_the_settings_are_those_in_the_reference():
 
 
 def commands_of(group, prefix):
-    for name, command in group.commands.items():
+    context = click.Context(group)
+    for name in group.list_commands(context):
+        command = group.get_command(context, name)
         if isinstance(command, click.Group):
             yield from commands_of(command, f"{prefix} {name}")
         else:

@@ -1,12 +1,10 @@
 """bibscout autostart"""
 
-import sys
-
 import click
 
+from server.autostart import LOG_NAME, this_system, turn_off, turn_on
 from server.cli.links import address_of, is_listening
-
-_PLATFORM = sys.platform
+from server.settings import load_settings
 
 
 @click.command()
@@ -16,14 +14,11 @@ def autostart(state: str) -> None:
 
     It keeps the BIBSCOUT_* settings that are set now.
     """
-    from server.autostart.switch import LOG_NAME, turn_off, turn_on
-    from server.autostart.systems import system_for
-    from server.settings import load_settings
 
-    system = system_for(_PLATFORM)
+    system = this_system()
     if state == "off":
-        still = "" if turn_off(system) else " If it is running, it stops when you log out."
-        click.echo(f"bibscout does not start at login.{still}", err=True)
+        turn_off(system)
+        click.echo("bibscout does not start at login, and one that did is stopped.", err=True)
         return
     settings = load_settings()
     turn_on(system, settings)

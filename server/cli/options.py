@@ -1,16 +1,35 @@
 """What several commands take: arguments, and the instance."""
 
-from typing import TYPE_CHECKING
+import glob
+import os
 
 import click
 
-if TYPE_CHECKING:
-    from server.instance import Instance
+from server.instance import Instance
+from server.settings import load_settings
 
 LIBRARY_PATH = click.Path(readable=False)  # the reader explains what is wrong
 
+
+def expand_wildcards(
+    _context: click.Context, _parameter: click.Parameter, names: tuple[str, ...]
+) -> tuple[str, ...]:
+    """Windows' shells leave * and ? to the program. Brackets are ordinary in a file's name."""
+    expanded: list[str] = []
+    for name in names:
+        pattern = name.replace("[", "[[]")
+        matches = [] if os.path.exists(name) else sorted(glob.glob(pattern))  # noqa: PTH110, PTH207
+        expanded += matches or [name]
+    return tuple(expanded)
+
+
 libraries_argument = click.argument(
-    "libraries", metavar="LIBRARY...", nargs=-1, required=True, type=LIBRARY_PATH
+    "libraries",
+    metavar="LIBRARY...",
+    nargs=-1,
+    required=True,
+    type=LIBRARY_PATH,
+    callback=expand_wildcards,
 )
 catalog_option = click.option(
     "--catalog",
@@ -30,8 +49,5 @@ recency_option = click.option(
 )
 
 
-def open_instance() -> "Instance":
-    from server.instance import Instance
-    from server.settings import load_settings
-
+def open_instance() -> Instance:
     return Instance(load_settings())

@@ -7,7 +7,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from recommender.errors import BibscoutError
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from recommender.atomic_write import replace_file
+from recommender.errors import BibscoutError, unwritable
 
 _WIDTH_OF_FILES = 120
 
@@ -33,9 +38,6 @@ def as_table(
     headings: Sequence[str], rows: Iterable[Sequence[str]], *, for_terminal: bool
 ) -> bytes:
     """The last column wraps. A cell's lines after its first are dimmed."""
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
 
     table = Table(box=None, pad_edge=False)
     for heading in headings[:-1]:
@@ -54,17 +56,15 @@ def as_table(
 
 
 def emit(data: bytes, path: Path | None = None) -> None:
-    """As UTF-8 bytes, whatever code page Windows would choose for a pipe."""
+    """As UTF-8 bytes, whatever code page Windows would choose. A file is whole or unchanged."""
     if path is None:
         sys.stdout.buffer.write(data)
         sys.stdout.buffer.flush()
         return
     try:
-        path.write_bytes(data)
+        replace_file(path, data)
     except OSError as error:
-        raise BibscoutError(
-            f"{path} cannot be written ({error.strerror})", "choose another file with -o"
-        ) from None
+        raise unwritable(path, error) from None
 
 
 def summary(report: dict[str, Any]) -> str:

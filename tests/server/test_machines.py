@@ -20,11 +20,11 @@ from procrastinate.jobs import Status
 
 from recommender.reading.library import File
 from server.errors import StorageError
-from server.jobs.worker import _RetryingJobManager
 from server.services.libraries import delete_library
 from server.services.watching import watch_files
 from server.store.engine.queue import prepare_queue
 from server.store.tables.lists import lists
+from server.worker import _RetryingJobManager
 from tests.postgres import outage
 from tests.server.kill_cases import make_due
 from tests.server.owner import import_library

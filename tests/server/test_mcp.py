@@ -10,7 +10,7 @@ from click.testing import CliRunner
 from mcp import Client, StdioServerParameters
 
 from server.cli import main
-from server.mcp.app import create_server
+from server.mcp import create_server
 from tests.commands import command
 from tests.server.owner import Owner
 from tests.support import OTHER_LIBRARY, invented_papers, read

@@ -50,8 +50,8 @@ class Machine:
         (self._programs / "calls").unlink()
         return [line.split("\t")[:-1] for line in lines]
 
-    def switch(self, state, platform="linux"):
-        self._monkeypatch.setattr(sys.modules["server.cli.autostart"], "_PLATFORM", platform)
+    def switch(self, state, system="Linux"):
+        self._monkeypatch.setattr("platform.system", lambda: system)
         return CliRunner().invoke(main, ["autostart", state])
 
     def files(self):
@@ -97,12 +97,12 @@ def test_systemd_reads_the_unit_as_it_is_meant(machine, monkeypatch, tmp_path):
 
 def test_launchd_gets_an_agent_that_is_removed_again(machine):
     machine.has("launchctl", then='[ "$1" = bootstrap ] || exit 3')
-    assert machine.switch("on", "darwin").exit_code == 0
+    assert machine.switch("on", "Darwin").exit_code == 0
     file = machine.home / "Library/LaunchAgents/bibscout.serve.plist"
     agent = plistlib.loads(file.read_bytes())
     assert (agent["ProgramArguments"], agent["RunAtLoad"]) == (machine.command(), True)
     assert machine.calls()[-1] == ["bootstrap", f"gui/{os.getuid()}", str(file)]
-    machine.switch("off", "darwin")
+    machine.switch("off", "Darwin")
     assert machine.calls()[0] == ["bootout", f"gui/{os.getuid()}/{agent['Label']}"]
     assert machine.files() == []
 
@@ -118,7 +118,7 @@ def test_launchd_is_given_time_to_stop_the_old_agent(machine, tmp_path):
           bootstrap) [ $n -gt 2 ] || {{ echo "Bootstrap failed: 5" >&2; exit 5; }};;
         esac""",
     )
-    assert "starting now" in machine.switch("on", "darwin").stderr
+    assert "starting now" in machine.switch("on", "Darwin").stderr
 
 
 def test_windows_gets_a_run_value_with_no_console(machine, monkeypatch, tmp_path):
@@ -128,13 +128,13 @@ def test_windows_gets_a_run_value_with_no_console(machine, monkeypatch, tmp_path
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "executable", "My Python/python.exe")
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "App Data"))
-    assert "Until the next one" in machine.switch("on", "win32").stderr
+    assert "Until the next one" in machine.switch("on", "Windows").stderr
     line = (
         '"My Python/pythonw.exe" -P -m server.autostart '
         f'"{tmp_path}/App Data/bibscout/autostart.json"'
     )
     assert machine.calls() == [["add", RUN_KEY, "/v", "bibscout", "/t", "REG_SZ", "/d", line, "/f"]]
-    assert "when you log out" in machine.switch("off", "win32").stderr
+    assert machine.switch("off", "Windows").exit_code == 0
     assert machine.calls()[-1] == ["delete", RUN_KEY, "/v", "bibscout", "/f"]
 
 
@@ -159,6 +159,8 @@ def test_a_login_serves_with_the_settings_of_today_which_only_the_user_can_read(
             machine.calls()
             assert "in use now" in machine.switch("on").stderr
             assert not any("restart" in call for call in machine.calls())
+            machine.switch("off")  # the stand-in for systemctl stops nothing, like Windows
+            assert service.wait(60) == 0
         finally:
             service.kill()
 

@@ -1,10 +1,13 @@
 import json
+import resource
 import subprocess
 import sys
 
 import pytest
+from click.testing import CliRunner
 
 from recommender import read_library
+from server.cli import main
 from tests.support import LIBRARY, WIDE_LIBRARY, bibscout, invented_papers, titles
 
 
@@ -75,6 +78,43 @@ def test_the_output_files_name_chooses_the_format(mine, tmp_path):
     assert exported == [hit["title"] for hit in ranked(mine, "--catalog", "sample")]
 
 
+def test_a_full_disk_leaves_the_earlier_output_whole(mine, tmp_path):
+    output = tmp_path / "out" / "best.bib"
+    output.parent.mkdir()
+    arguments = ["rank", mine, "--catalog", "sample", "-o", output]
+    bibscout(*arguments)
+    earlier = output.read_bytes()
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (len(earlier) // 2, limits[1]))
+    try:
+        result = CliRunner().invoke(main, list(map(str, arguments)))
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert "free some space" in result.stderr
+    assert [path.read_bytes() for path in output.parent.iterdir()] == [earlier]
+
+
+def test_an_output_keeps_its_link_and_its_permissions(mine, tmp_path):
+    target, link = tmp_path / "thesis.bib", tmp_path / "link.bib"
+    target.write_text("old")
+    target.chmod(0o640)
+    link.symlink_to(target)
+    bibscout("rank", mine, "--catalog", "sample", "-o", link)
+    assert link.is_symlink()
+    assert read_library(target).papers
+    assert target.stat().st_mode & 0o777 == 0o640
+
+
+def test_only_a_librarys_name_is_expanded(mine, tmp_path, monkeypatch):
+    """As on Windows, where no shell has expanded anything."""
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (tmp_path / "best1.bib").write_text("kept")
+    mine.rename(tmp_path / "mine[1].bib")
+    bibscout("rank", "~/mine[1].b*", "--catalog", "sample", "-o", "~/best[1].bib")
+    assert (tmp_path / "best1.bib").read_text() == "kept"
+    assert read_library(tmp_path / "best[1].bib").papers
+
+
 def test_the_library_is_never_overwritten(mine):
     assert "would be lost" in refusal("rank", mine, "--catalog", "sample", "-o", mine)
     assert mine.read_bytes() == LIBRARY
@@ -113,7 +153,10 @@ def test_inspect_reports_with_line_numbers(mine):
 
 
 def test_help_imports_nothing_slow():
-    script = "import sys, server.cli; print(*sys.modules)"
+    script = (
+        "import sys, server.cli; server.cli.main(['--help'], standalone_mode=False); "
+        "print(*sys.modules)"
+    )
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not {"numpy", "sklearn", "scipy", "flask", "sqlalchemy"}.intersection(loaded)
 

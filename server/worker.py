@@ -16,8 +16,7 @@ from procrastinate.manager import JobManager
 from recommender.errors import BibscoutError
 from server.errors import StorageError
 from server.instance import Instance
-from server.jobs.scheduler import repeat, start_scheduler
-from server.jobs.table import EDITIONS, JOBS, Job, Scope
+from server.jobs import EDITIONS, JOBS, Job, Scope, repeat, start_scheduler
 from server.services.delivery.editions import due_list_ids, publish_lists
 from server.store.engine.postgresql import PostgresDatabase
 from server.store.engine.queue import prepare_queue
@@ -37,8 +36,9 @@ def publish_list(instance: Instance, list_id: str) -> None:
 
 
 # Editions are queued list by list, so that workers share them.
-TASKS: dict[str, Callable[..., object]] = {job.name: job.run for job in _SHARED}
-TASKS[EDITIONS.name] = publish_list
+_TASKS: list[Callable[..., object]] = [
+    publish_list if job is EDITIONS else job.run for job in _SHARED
+]
 
 
 def work(instance: Instance) -> None:
@@ -67,8 +67,8 @@ class _Worker:
         self._instance = instance
         self._app = App(connector=connector)
         self._queue = self._app.job_manager = _RetryingJobManager(connector)
-        for name, action in TASKS.items():
-            self._add_task(name, action)
+        for action in _TASKS:
+            self._add_task(action.__name__, action)
 
     async def run(self) -> None:
         scheduler = AsyncIOScheduler(timezone=UTC)
@@ -108,16 +108,17 @@ class _Worker:
             if job is EDITIONS:
                 for list_id in await asyncio.to_thread(due_list_ids, self._instance):
                     if list_id not in queued:
-                        await self._task(job, list_id, 0).defer_async(list_id=list_id)
+                        task = self._task(publish_list.__name__, list_id, 0)
+                        await task.defer_async(list_id=list_id)
             elif job.name not in queued:
-                await self._task(job, job.name, _PRIORITY_OVER_EDITIONS).defer_async()
+                await self._task(job.name, job.name, _PRIORITY_OVER_EDITIONS).defer_async()
         except BibscoutError as error:
             _log.warning("%s", error)
         except (AlreadyEnqueued, ConnectorException):
             pass  # another worker has queued it, or there is an outage, which `run` reports
 
-    def _task(self, job: Job, lock: str, priority: int) -> JobDeferrer:
-        return self._app.configure_task(job.name, lock=lock, queueing_lock=lock, priority=priority)
+    def _task(self, name: str, lock: str, priority: int) -> JobDeferrer:
+        return self._app.configure_task(name, lock=lock, queueing_lock=lock, priority=priority)
 
     async def _drop_stalled_jobs(self) -> None:
         with contextlib.suppress(ConnectorException):

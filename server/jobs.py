@@ -1,9 +1,11 @@
-"""Runs the jobs in threads of this process."""
+"""Scheduled work. Each job does what the database says is due, and is safe to run twice."""
 
 import logging
 import time
 from collections.abc import Callable, Collection
+from dataclasses import dataclass
 from datetime import UTC
+from enum import Enum, auto
 
 from apscheduler.executors.pool import ThreadPoolExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
@@ -11,9 +13,49 @@ from apscheduler.schedulers.base import BaseScheduler
 
 from recommender.errors import BibscoutError
 from server.instance import Instance, now
-from server.jobs.table import JOBS, Job, Scope
+from server.services.catalog.sources import refresh_due_sources
+from server.services.delivery.editions import publish_due_editions
+from server.services.delivery.messages import send_due_messages
+from server.services.watching import reread_changed_files
+from server.zotero.sync.job import sync_due_accounts, sync_due_desktop
 
 _log = logging.getLogger(__name__)
+
+
+class Scope(Enum):
+    SHARED = auto()  # any one worker runs it for everyone
+    PROCESS = auto()  # it fills memory, so every process runs it
+    MACHINE = auto()  # it reads files or Zotero on the machine of `bibscout serve`
+
+
+@dataclass(frozen=True)
+class Job:
+    run: Callable[[Instance], object]
+    seconds: int  # between runs; short, because the wait does not count a laptop's sleep
+    scope: Scope = Scope.SHARED
+    in_refresh: bool = True  # whether `bibscout refresh` runs it
+    seconds_after_error: int = 0
+
+    @property
+    def name(self) -> str:
+        return self.run.__name__
+
+
+# On a full disk, each try would download a source again.
+SOURCES = Job(refresh_due_sources, 2, seconds_after_error=15)
+EDITIONS = Job(publish_due_editions, 3)
+# `bibscout refresh` runs them in this order.
+JOBS = (
+    SOURCES,
+    Job(reread_changed_files, 2, Scope.MACHINE),
+    Job(sync_due_desktop, 2, Scope.MACHINE),
+    Job(sync_due_accounts, 2),
+    Job(Instance.follow_catalog, 2, Scope.PROCESS, in_refresh=False),
+    Job(Instance.embed_new_papers, 2, Scope.PROCESS),
+    Job(Instance.make_maps, 2, Scope.PROCESS, in_refresh=False),
+    EDITIONS,
+    Job(send_due_messages, 5),
+)
 
 
 def start_scheduler(

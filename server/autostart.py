@@ -1,15 +1,30 @@
-"""How each operating system is told to run a command at login."""
+"""Starting the service at login.
 
+The login entry runs this module, and names a private file that holds the settings.
+"""
+
+import io
+import json
 import os
+import platform
 import plistlib
 import subprocess
+import sys
+import threading
 import time
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
+
+from platformdirs import user_config_path
 
 from recommender.errors import BibscoutError
+from server.cli import main
+from server.settings import Settings
+
+LOG_NAME = "service.log"
 
 _SECONDS_BEFORE_RESTART = 30
+_POLL_SECONDS = 0.5
 
 
 class System(Protocol):
@@ -20,14 +35,63 @@ class System(Protocol):
     def start_now(self) -> bool:
         """False if it has to wait for the next login."""
 
-    def turn_off(self) -> bool:
-        """False if a service that it has started goes on running."""
+    def turn_off(self) -> None: ...
 
 
-def system_for(platform: str) -> System:
-    if platform == "darwin":
-        return _Launchd()
-    return _Windows() if platform == "win32" else _Systemd()
+def turn_on(system: System, settings: Settings) -> None:
+    path = _settings_file()
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch(mode=0o600)
+        path.chmod(0o600)
+        path.write_text(json.dumps(_variables(settings), indent=2), encoding="utf-8")
+        try:
+            # -P keeps a folder named "server" in the home folder from being imported.
+            system.turn_on([sys.executable, "-P", "-m", "server.autostart", str(path)])
+        except (BibscoutError, OSError):
+            if not system.is_on():
+                path.unlink()
+            raise
+    except OSError as error:
+        raise _unwritable(error) from None
+
+
+def turn_off(system: System) -> None:
+    """Also stops a service that was started at login."""
+    try:
+        if system.is_on():
+            system.turn_off()
+        _settings_file().unlink(missing_ok=True)
+    except OSError as error:
+        raise _unwritable(error) from None
+
+
+def _settings_file() -> Path:
+    return user_config_path("bibscout", appauthor=False) / "autostart.json"
+
+
+def _variables(settings: Settings) -> dict[str, str]:
+    """The BIBSCOUT_* variables that are set now, with absolute paths."""
+    given = {name.upper(): value for name, value in os.environ.items()}
+    variables = {}
+    for field, value in settings:
+        name = f"BIBSCOUT_{field.upper()}"
+        if isinstance(value, Path):
+            variables[name] = str(value.absolute())
+        elif given.get(name):
+            variables[name] = given[name]
+    return variables
+
+
+def _unwritable(error: OSError) -> BibscoutError:
+    return BibscoutError(
+        f"{error.filename} cannot be changed ({error.strerror})", "check its folder's permissions"
+    )
+
+
+def this_system() -> System:
+    systems: dict[str, type[System]] = {"Darwin": _Launchd, "Windows": _Windows}
+    return systems.get(platform.system(), _Systemd)()
 
 
 class _Systemd:
@@ -59,11 +123,10 @@ class _Systemd:
         _run("systemctl", "--user", "restart", self._UNIT)
         return True
 
-    def turn_off(self) -> bool:
+    def turn_off(self) -> None:
         _run("systemctl", "--user", "disable", "--now", self._UNIT)
         self._file.unlink()
         _run("systemctl", "--user", "daemon-reload")
-        return True
 
 
 class _Launchd:
@@ -92,10 +155,9 @@ class _Launchd:
         _run("launchctl", "bootstrap", self._domain, str(self._file))
         return True
 
-    def turn_off(self) -> bool:
+    def turn_off(self) -> None:
         self._unload()
         self._file.unlink()
-        return True
 
     def _unload(self) -> None:
         """`bootout` returns before the agent has stopped, and `bootstrap` fails until it has."""
@@ -127,9 +189,8 @@ class _Windows:
     def start_now(self) -> bool:
         return False
 
-    def turn_off(self) -> bool:
+    def turn_off(self) -> None:
         _run("reg", "delete", *self._VALUE, "/f")
-        return False
 
 
 def _write(path: Path, data: bytes) -> None:
@@ -150,3 +211,38 @@ def _run(*command: str, check: bool = True) -> bool:
             f"{command[0]} failed ({cause})", "run this in your own desktop session, without sudo"
         )
     return result.returncode == 0
+
+
+class _LogFile(io.FileIO):
+    """Drops what a full disk refuses, so that the service starts all the same."""
+
+    def write(self, data: Any) -> int:
+        try:
+            return super().write(data)
+        except OSError:
+            return len(data)
+
+
+def _exit_when_deleted(settings_file: Path) -> None:
+    """Windows has no service manager that `turn_off` could ask to stop this process."""
+    while settings_file.exists():
+        time.sleep(_POLL_SECONDS)
+    os._exit(0)  # every write is a transaction
+
+
+def _serve_at_login(settings_file: Path) -> None:
+    os.environ.update(json.loads(settings_file.read_text(encoding="utf-8")))
+    data_dir = Path(os.environ["BIBSCOUT_DATA_DIR"])
+    data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+    threading.Thread(target=_exit_when_deleted, args=[settings_file], daemon=True).start()
+    # Without a console, Windows gives a process no streams at all.
+    with io.TextIOWrapper(_LogFile(data_dir / LOG_NAME, "w"), "utf-8", write_through=True) as log:
+        sys.stdout = sys.stderr = log
+        try:
+            main(["serve"])
+        finally:
+            sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
+
+
+if __name__ == "__main__":
+    _serve_at_login(Path(sys.argv[1]))

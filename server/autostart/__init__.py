@@ -1,1 +1,0 @@
-"""Starting the service at login."""

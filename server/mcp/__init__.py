@@ -1,1 +1,0 @@
-"""The tools that an assistant calls over the Model Context Protocol."""

@@ -3,7 +3,6 @@
 Published papers stand in for preprints.
 """
 
-import gc
 import random
 import tempfile
 import time
@@ -23,7 +22,6 @@ from recommender.paper import Paper
 from recommender.reading.library import File, Library, parse_library
 from seeds.protocol import FetchResult
 from seeds.sources import FetchReport
-from server.cli import ALLOCATIONS_PER_COLLECTION
 from server.errors import StorageError
 from server.instance import Instance, now
 from server.services.catalog.fetch_results import store_fetch
@@ -40,7 +38,6 @@ _POOLS = ("language-models.bib", "continual-learning.bib", "deepfakes-review.ris
 
 
 def run(data: Path) -> None:
-    gc.set_threshold(ALLOCATIONS_PER_COLLECTION)  # as every command does
     preprints = _preprints(data)
     _measure_preprints(data, preprints)
     _measure_editions(data, preprints[:_DAILY])

@@ -1,4 +1,3 @@
-import gc
 import os
 from collections import Counter
 from pathlib import Path
@@ -20,7 +19,6 @@ cache_templates()
 def pytest_configure(config):
     config.addinivalue_line("markers", "on_both_databases: runs on SQLite and on PostgreSQL")
     config.addinivalue_line("markers", "sqlite_only: an exception to a module's on_both_databases")
-    gc.set_threshold(100_000)  # as the command does; at the default, loading papers is slow
 
 
 def pytest_terminal_summary(terminalreporter):

@@ -12,8 +12,8 @@ from anyascii import anyascii
 
 from benchmarks.measuring import print_table
 from recommender import Index, Paper, read_library
-from recommender.published.matching import find_published
 from recommender.reading.library import File, parse_library
+from recommender.writing.published import find_published
 
 _MOST_PREPRINTS = "exports/language-models.bib"
 

@@ -17,10 +17,10 @@ import numpy as np
 from benchmarks.hidden_papers import CACHE, gain
 from benchmarks.measuring import print_table
 from recommender import Index, Paper, read_library
-from recommender.drafts.draft import Draft
 from recommender.index.arrays import best_few
-from recommender.ranking.related import find_related
 from recommender.reading.library import File, parse_library
+from recommender.writing.drafts import Draft
+from recommender.writing.related import find_related
 
 _TOP = 20
 _DRAFTS_PER_LIBRARY = 25

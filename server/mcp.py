@@ -16,7 +16,6 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from recommender.drafts.draft import PASTED, Draft, load_draft, parse_draft
 from recommender.errors import BibscoutError
 from recommender.export.formats import FORMATS
 from recommender.paper import Paper
@@ -24,6 +23,7 @@ from recommender.ranking.ranking import LITTLE_FITS
 from recommender.reading.files import File
 from recommender.reading.result import ParseResult
 from recommender.text.cleaning import clean_bibtex
+from recommender.writing.drafts import PASTED, Draft, load_draft, parse_draft
 from server.errors import NotFoundError
 from server.instance import Instance
 from server.services.libraries import all_libraries

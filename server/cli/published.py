@@ -12,8 +12,8 @@ from server.cli.ranking import refuse_to_overwrite
 from server.cli.reading import is_zotero, read_libraries
 
 if TYPE_CHECKING:
-    from recommender.published.matching import Match, Matches
-    from recommender.published.updating import Update
+    from recommender.writing.bib_update import Update
+    from recommender.writing.published import Match, Matches
 
 _BY_EXTENSION = {
     ".bib": "bibtex", ".bibtex": "bibtex", ".diff": "diff", ".patch": "diff", ".json": "json",
@@ -44,7 +44,7 @@ def published(
     output: Path | None,
 ) -> None:
     """List preprints that have been published, and update a .bib."""
-    from recommender.published.fields import match_json
+    from recommender.writing.fields import match_json
 
     refuse_to_overwrite(output, list(map(Path, sources)))
     new_library = output if output and _names_library(output, library, format_) else None
@@ -77,9 +77,9 @@ def _find(
     library: str, sources: tuple[str, ...], accepted: tuple[str, ...], *, rewrites: bool
 ) -> tuple["Matches", "Update | None"]:
     """The library is checked first, since the catalogue may have to be downloaded."""
-    from recommender.published.matching import find_published
-    from recommender.published.updating import ONLY_BIBTEX, is_bibtex, require_bibtex, update_file
     from recommender.reading.library import load_file, parse_library
+    from recommender.writing.bib_update import ONLY_BIBTEX, is_bibtex, require_bibtex, update_file
+    from recommender.writing.published import find_published
     from server.services.catalog.command_catalog import load_index
     from server.settings import load_settings
 
@@ -143,7 +143,7 @@ def _report(
     matches: "Matches", *, can_rewrite: bool, is_rewritten: bool, written: Path | None
 ) -> None:
     """To stderr. Doubtful matches are here, so that no script takes one for a result."""
-    from recommender.published.updating import ONLY_BIBTEX
+    from recommender.writing.bib_update import ONLY_BIBTEX
 
     lines = []
     if matches.doubtful:

@@ -59,8 +59,8 @@ def rank_library(
 ) -> tuple["Library", "Ranking"]:
     """Read the library, rank the catalogue for it, and report on both to stderr."""
     from recommender.profile.cache import ProfileCache
-    from recommender.published.preprints import is_preprint
     from recommender.ranking.ranking import LITTLE_FITS, LITTLE_FITS_SELECTION
+    from recommender.writing.preprints import is_preprint
     from server.services.catalog.command_catalog import load_embeddings, load_index
 
     for name, lines in typed_filters.items():

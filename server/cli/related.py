@@ -20,8 +20,8 @@ from server.cli.ranking import (
 from server.cli.reading import is_zotero, read_libraries
 
 if TYPE_CHECKING:
-    from recommender.drafts.draft import Draft
     from recommender.reading.result import ParseResult
+    from recommender.writing.drafts import Draft
 
 _MIN_PASTED_WORDS = 12  # fewer may be a mistyped path
 
@@ -52,7 +52,7 @@ def related(
     DRAFT is a .tex, Markdown or text file, a zip of a project, an abstract in quotes, or “-” to
     read standard input.
     """
-    from recommender.ranking.related import find_related
+    from recommender.writing.related import find_related
     from server.services.catalog.command_catalog import load_index
     from server.settings import load_settings
 
@@ -81,9 +81,9 @@ def _read_cited(arguments: tuple[str, ...]) -> list["ParseResult"]:
 
 
 def _read_draft(source: str, given: list["ParseResult"]) -> "Draft":
-    from recommender.drafts.draft import PASTED, load_draft, parse_draft
     from recommender.reading.files import MAX_FILE_BYTES
     from recommender.reading.library import File
+    from recommender.writing.drafts import PASTED, load_draft, parse_draft
 
     if source == "-":
         return parse_draft([File(PASTED, sys.stdin.buffer.read(MAX_FILE_BYTES + 1))], given)

@@ -4,7 +4,7 @@ import threading
 
 from cachetools import LRUCache
 
-from recommender.published.matching import Matches, find_published
+from recommender.writing.published import Matches, find_published
 from server.runtime.catalog_cache import Snapshot
 from server.store import libraries
 from server.store.engine.database import Database

@@ -3,9 +3,9 @@
 from collections.abc import Collection, Sequence
 
 from recommender.errors import BibscoutError
-from recommender.published.matching import Matches
-from recommender.published.updating import Update, update_file
 from recommender.reading.files import File
+from recommender.writing.bib_update import Update, update_file
+from recommender.writing.published import Matches
 from server.instance import Instance
 from server.store.libraries import StoredLibrary
 

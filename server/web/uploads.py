@@ -4,10 +4,10 @@ import re
 
 from flask import Response, abort, request
 
-from recommender.drafts.draft import PASTED, Draft, parse_draft
 from recommender.errors import BibscoutError
 from recommender.reading.library import File
 from recommender.text.cleaning import tidy
+from recommender.writing.drafts import PASTED, Draft, parse_draft
 from server.services import libraries
 from server.services.libraries import library_zip
 from server.store.libraries import StoredLibrary

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from feeds.editions import Notice
-from recommender.published.matching import Match
-from recommender.published.preprints import is_published
+from recommender.writing.preprints import is_published
+from recommender.writing.published import Match
 from server.instance import Instance
 from server.runtime.catalog_cache import Snapshot
 from server.store import lists

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from recommender.drafts.draft import Draft
 from recommender.export.entries import NotedPaper
 from recommender.export.formats import export
-from recommender.ranking.related import RelatedWork, find_related
+from recommender.writing.drafts import Draft
+from recommender.writing.related import RelatedWork, find_related
 from server.instance import Instance
 from server.services.lists.marks import require_paper
 from server.services.lists.paging import Card

@@ -5,7 +5,7 @@ from apiflask.fields import File, Integer, List, Nested, String
 from apiflask.validators import OneOf
 from flask import Response
 
-from recommender.published.fields import match_json
+from recommender.writing.fields import match_json
 from server.services.published import published_preprints, update_upload
 from server.store.libraries import StoredLibrary
 from server.web.api.common import Json, blueprint, exports, owner_route

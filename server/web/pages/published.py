@@ -4,8 +4,8 @@ from flask import render_template, request
 from flask.typing import ResponseReturnValue
 
 from recommender.errors import BibscoutError
-from recommender.published.fields import new_entry
-from recommender.published.updating import Update
+from recommender.writing.bib_update import Update
+from recommender.writing.fields import new_entry
 from server.services.published import published_preprints, update_upload
 from server.store.libraries import StoredLibrary
 from server.web.context import instance

@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 
 from flask import Response, send_file
 
-from recommender.published.updating import Update
+from recommender.writing.bib_update import Update
 
 FORMATS = ("bibtex", "diff")
 

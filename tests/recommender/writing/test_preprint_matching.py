@@ -4,8 +4,8 @@ import pytest
 
 from recommender import Index
 from recommender.index.segment import _Records
-from recommender.published.matching import find_published
-from recommender.published.preprints import eprint_of, is_preprint
+from recommender.writing.preprints import eprint_of, is_preprint
+from recommender.writing.published import find_published
 from tests.support import invented_papers, paper, read
 
 TITLE = "Sparse Kettles Boil Faster under Label Noise"

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from recommender.drafts.draft import Draft
 from recommender.hit import Hit, Reasons, Strength
 from recommender.identity import WorkFinder
 from recommender.index.arrays import Floats, Integers, Mask, best_few, unit_rows
@@ -16,6 +15,7 @@ from recommender.ranking.index import Index
 from recommender.ranking.owned import owned_papers
 from recommender.scoring.scorer import Examples
 from recommender.scoring.word_reasons import word_reasons
+from recommender.writing.drafts import Draft
 
 _LITTLE_IS_RELATED = (
     "Little here is close to the draft: even the best matches are weak. "

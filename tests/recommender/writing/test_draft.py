@@ -3,10 +3,10 @@ import zipfile
 
 import pytest
 
-from recommender.drafts.draft import load_draft, parse_draft
 from recommender.errors import BibscoutError
 from recommender.reading.files import File
 from recommender.reading.library import parse_files
+from recommender.writing.drafts import load_draft, parse_draft
 
 BIB = """
 @article{green, title = {Green Tea at Altitude}}

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from recommender.drafts.tokens import Tokens
+from recommender.writing.tokens import Tokens
 
 # Those of LaTeX, natbib, biblatex, apacite, REVTeX and the conference styles all have "cite" in
 # their names. So have some commands that take no key.

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from itertools import islice
 
-from recommender.drafts.tokens import PARAGRAPH, Tokens
+from recommender.writing.tokens import PARAGRAPH, Tokens
 
 _NEW_COMMAND = re.compile(r"\\(?:(?:new|renew|provide)(?:command|robustcmd)|DeclareRobustCommand)")
 _DOCUMENT_COMMAND = re.compile(r"\\(?:New|Renew|Provide|Declare)DocumentCommand")

@@ -7,15 +7,15 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from recommender.errors import BibscoutError
-from recommender.published.diff import Edit, apply_edits, unified_diff
-from recommender.published.entry_source import EntrySource
-from recommender.published.fields import changed_fields, entry_type
-from recommender.published.matching import Match, Matches, find_published
 from recommender.ranking.index import Index
 from recommender.reading import bibtex
 from recommender.reading.bibtex_syntax import Block
 from recommender.reading.files import File
 from recommender.reading.formats import with_readers
+from recommender.writing.diff import Edit, apply_edits, unified_diff
+from recommender.writing.entry_source import EntrySource
+from recommender.writing.fields import changed_fields, entry_type
+from recommender.writing.published import Match, Matches, find_published
 
 ONLY_BIBTEX = "Only a BibTeX or BibLaTeX file can be rewritten"
 

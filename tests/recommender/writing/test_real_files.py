@@ -8,10 +8,10 @@ from dataclasses import replace
 import pytest
 
 from recommender import Index
-from recommender.published.preprints import arxiv_id, is_preprint
-from recommender.published.updating import update_file
 from recommender.reading.bibtex import read_entries
 from recommender.reading.files import File
+from recommender.writing.bib_update import update_file
+from recommender.writing.preprints import arxiv_id, is_preprint
 from tests.recommender.test_export import require_tex_packages, typeset
 from tests.support import program, read
 

@@ -8,15 +8,15 @@ from typing import Any
 from recommender.export.bibtex import TYPES, entry_fields, write_bibtex
 from recommender.export.entries import NotedPaper
 from recommender.paper import Paper
-from recommender.published.authors import named_authors, shares_of_authors
-from recommender.published.matching import Match
-from recommender.published.preprints import (
+from recommender.writing.authors import named_authors, shares_of_authors
+from recommender.writing.preprints import (
     arxiv_id,
     eprint_of,
     is_preprint_address,
     is_preprint_doi,
     mentions_server,
 )
+from recommender.writing.published import Match
 
 # These say where and when the preprint appeared, so none of their old values holds.
 _OUTLET = (

@@ -3,12 +3,12 @@
 import posixpath
 import re
 
-from recommender.drafts.document import MAX_DRAFT_BYTES, too_large
-from recommender.drafts.macros import Macro, Macros
-from recommender.drafts.projects import Project, joined, suffix_of
-from recommender.drafts.tokens import Tokens, tokenize
 from recommender.errors import TooLargeError
 from recommender.reading.files import File
+from recommender.writing.document import MAX_DRAFT_BYTES, too_large
+from recommender.writing.macros import Macro, Macros
+from recommender.writing.projects import Project, joined, suffix_of
+from recommender.writing.tokens import Tokens, tokenize
 
 _INPUTS = {r"\input", r"\include", r"\subfile", r"\subfileinclude", r"\InputIfFileExists"}
 _IMPORTS = re.compile(r"\\(?:sub)?(?:import|inputfrom|includefrom)")  # take a folder and a file

@@ -4,14 +4,14 @@ import posixpath
 import re
 from collections import defaultdict
 
-from recommender.drafts.citations import find_citations, is_citation, read_keys
-from recommender.drafts.document import BACK_MATTER, MAX_DRAFT_BYTES, Document
-from recommender.drafts.expansion import Expander
-from recommender.drafts.projects import Project
-from recommender.drafts.tokens import PARAGRAPH, Tokens, tokenize
 from recommender.reading.files import File
 from recommender.text.cleaning import clean_bibtex
 from recommender.text.symbols import LETTERS, TEXT_ACCENTS
+from recommender.writing.citations import find_citations, is_citation, read_keys
+from recommender.writing.document import BACK_MATTER, MAX_DRAFT_BYTES, Document
+from recommender.writing.expansion import Expander
+from recommender.writing.projects import Project
+from recommender.writing.tokens import PARAGRAPH, Tokens, tokenize
 
 _BREAK = " . "  # so that no phrase spans what was dropped
 _FORMULA_ENDS = {"$": "$", "$$": "$$", r"\(": r"\)", r"\[": r"\]"}

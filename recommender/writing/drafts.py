@@ -7,22 +7,22 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
 
-from recommender.drafts.document import EVERY_KEY, Document
-from recommender.drafts.formats import (
-    choose_main,
-    has_entries,
-    is_bibliography,
-    may_be_draft,
-    read_document,
-)
-from recommender.drafts.latex import read_bbl
-from recommender.drafts.projects import Archive, Folder, Project, Uploads, joined, suffix_of
 from recommender.errors import UnreadableFileError
 from recommender.paper import Paper
 from recommender.reading.archive import is_archive
 from recommender.reading.files import File, load_file
 from recommender.reading.library import parse_files
 from recommender.reading.result import ParseResult
+from recommender.writing.document import EVERY_KEY, Document
+from recommender.writing.formats import (
+    choose_main,
+    has_entries,
+    is_bibliography,
+    may_be_draft,
+    read_document,
+)
+from recommender.writing.latex import read_bbl
+from recommender.writing.projects import Archive, Folder, Project, Uploads, joined, suffix_of
 
 PASTED = "Pasted text"
 

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from recommender.drafts.draft import parse_draft
-from recommender.drafts.latex import read_latex
-from recommender.drafts.projects import Uploads
 from recommender.errors import TooLargeError
 from recommender.reading.files import File
+from recommender.writing.drafts import parse_draft
+from recommender.writing.latex import read_latex
+from recommender.writing.projects import Uploads
 
 
 def read(source):

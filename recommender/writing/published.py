@@ -20,16 +20,16 @@ from recommender.index.arrays import Integers, Mask, hash_codes
 from recommender.index.corpus import Corpus
 from recommender.index.segment import match_keys
 from recommender.paper import Paper
-from recommender.published.authors import named_authors, shares_of_authors
-from recommender.published.preprints import (
+from recommender.ranking.index import Index
+from recommender.ranking.owned import close_pairs
+from recommender.writing.authors import named_authors, shares_of_authors
+from recommender.writing.preprints import (
     arxiv_id,
     is_preprint,
     is_preprint_doi,
     is_published,
     year_posted,
 )
-from recommender.ranking.index import Index
-from recommender.ranking.owned import close_pairs
 
 _ENTRIES_AT_ONCE = 1000  # bounds the memory
 _MOST_CANDIDATES = 50  # for one entry, in case that a stock title has thousands

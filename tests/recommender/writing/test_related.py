@@ -3,9 +3,9 @@ from dataclasses import replace
 import pytest
 
 from recommender import Index
-from recommender.drafts.draft import parse_draft
-from recommender.ranking.related import find_related
 from recommender.reading.files import File
+from recommender.writing.drafts import parse_draft
+from recommender.writing.related import find_related
 from tests.support import paper, titles
 
 GREEN, BLACK, KETTLE, COFFEE, STARS = PAPERS = [

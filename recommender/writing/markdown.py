@@ -8,9 +8,9 @@ from typing import Any
 import yaml
 from markdown_it import MarkdownIt
 
-from recommender.drafts.document import BACK_MATTER, Document
-from recommender.drafts.latex import read_tex_in_text
 from recommender.text.tex import replace_formulas
+from recommender.writing.document import BACK_MATTER, Document
+from recommender.writing.latex import read_tex_in_text
 
 _FRONT_MATTER = re.compile(r"\s*^---[ \t]*\n(?=[\w#\"'])(.*?)^(?:---|\.\.\.)[ \t]*$", re.S | re.M)
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)

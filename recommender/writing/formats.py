@@ -3,14 +3,14 @@
 import posixpath
 import re
 
-from recommender.drafts.document import MAX_DRAFT_BYTES, Document, too_large
-from recommender.drafts.latex import read_latex
-from recommender.drafts.markdown import read_markdown
-from recommender.drafts.projects import Project, suffix_of
 from recommender.errors import TooLargeError, UnreadableFileError
 from recommender.reading.archive import member_names
 from recommender.reading.files import File
 from recommender.reading.formats import find_reader
+from recommender.writing.document import MAX_DRAFT_BYTES, Document, too_large
+from recommender.writing.latex import read_latex
+from recommender.writing.markdown import read_markdown
+from recommender.writing.projects import Project, suffix_of
 
 _LATEX = {".tex", ".ltx", ".latex", ".rnw"}
 _MARKDOWN = {".md", ".markdown", ".qmd", ".rmd"}

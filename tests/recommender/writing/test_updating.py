@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 
 from recommender import Author, BibscoutError, Index
-from recommender.published.updating import update_file
 from recommender.reading.files import File
+from recommender.writing.bib_update import update_file
 from tests.recommender.test_export import require_tex_packages, run, typeset
 from tests.support import invented_papers, paper, program, read
 

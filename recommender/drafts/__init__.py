@@ -1,1 +1,0 @@
-"""Reading a paper that is being written: its text, and what it cites."""

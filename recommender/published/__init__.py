@@ -1,1 +1,0 @@
-"""Finding the published versions of a library's preprints, and updating its BibTeX file."""

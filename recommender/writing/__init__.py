@@ -1,0 +1,1 @@
+"""Help with writing a paper: related work for a draft, and preprints since published."""

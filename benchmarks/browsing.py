@@ -18,7 +18,7 @@ from benchmarks.measuring import print_table
 from benchmarks.running import Browser, as_bibliography, more_papers, paper_ids, service
 from recommender import Paper, read_library
 from server.instance import Instance
-from server.services.catalog.sources import queue_sources
+from server.services.sources import queue_sources
 from server.settings import Settings
 
 _PEOPLE = 20

@@ -13,7 +13,8 @@ from sklearn.neighbors import NearestNeighbors
 from benchmarks.measuring import print_table
 from benchmarks.running import ICML, paper_ids
 from server.instance import Instance
-from server.services.catalog.sources import refresh_due_sources, register_sources
+from server.services.refreshing import refresh_due_sources
+from server.services.sources import register_sources
 from server.settings import Settings
 from server.web.app import create_app
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from benchmarks.hidden_papers import CACHE
 from benchmarks.measuring import print_table
 from recommender import Index, Paper, read_library
-from server.services.catalog.command_catalog import load_index
+from server.services.catalog import load_index
 from server.settings import Settings
 
 # A paper counts as on a subject if its title or abstract matches.

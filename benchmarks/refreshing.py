@@ -24,10 +24,9 @@ from seeds.protocol import FetchResult
 from seeds.sources import FetchReport
 from server.errors import StorageError
 from server.instance import Instance, now
-from server.services.catalog.fetch_results import store_fetch
-from server.services.catalog.sources import load_source
 from server.services.delivery.editions import publish_due_editions
 from server.services.libraries import create_with_list
+from server.services.refreshing import load_source, store_fetch
 from server.settings import Settings
 from server.store import lists, sources
 

@@ -13,7 +13,7 @@ from recommender import read_library
 from recommender.identity import name_words, title_cores
 from recommender.index.arrays import best_first
 from server.instance import Instance
-from server.services.catalog.sources import register_sources
+from server.services.sources import register_sources
 from server.settings import Settings
 
 _BIBSCOUT = (sys.executable, "-m", "server")

@@ -13,9 +13,9 @@ from apscheduler.schedulers.base import BaseScheduler
 
 from recommender.errors import BibscoutError
 from server.instance import Instance, now
-from server.services.catalog.sources import refresh_due_sources
 from server.services.delivery.editions import publish_due_editions
 from server.services.delivery.messages import send_due_messages
+from server.services.refreshing import refresh_due_sources
 from server.services.watching import reread_changed_files
 from server.zotero.sync.job import sync_due_accounts, sync_due_desktop
 

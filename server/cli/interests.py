@@ -13,7 +13,7 @@ from server.cli.reading import read_libraries
 @table_or_json_option
 def interests(libraries: tuple[str, ...], sources: tuple[str, ...], format_: str) -> None:
     """List a library's topics and groups, for `rank --interest`."""
-    from server.services.catalog.command_catalog import load_index
+    from server.services.catalog import load_index
     from server.settings import load_settings
 
     library, _ = read_libraries(libraries)

@@ -55,15 +55,12 @@ def plan(
     """Print the posters and talks to see at a conference."""
     from recommender.planning.plan import make_plan
     from recommender.planning.timetable import choose_conference, conferences
-    from server.services.catalog.command_catalog import fetch_missing_schedules
     from server.settings import load_settings
 
     settings, now = load_settings(semantic=semantic, recency=recency), datetime.now(UTC)
     format_ = choose_format(format_, output, _BY_EXTENSION)
     refuse_to_overwrite(output, list(map(Path, [*libraries, *sources])))
     zone = find_zone(zone) if zone else ""
-    if not sources:
-        fetch_missing_schedules(settings)
     _, ranking = rank_library(settings, libraries, sources, interest, {})
     scheduled = conferences(ranking.corpus.papers.slots)
     chosen = choose_conference(scheduled, conference, now)

@@ -80,7 +80,7 @@ def _find(
     from recommender.reading.library import load_file, parse_library
     from recommender.writing.bib_update import ONLY_BIBTEX, is_bibtex, require_bibtex, update_file
     from recommender.writing.published import find_published
-    from server.services.catalog.command_catalog import load_index
+    from server.services.catalog import load_index
     from server.settings import load_settings
 
     if is_zotero(library):

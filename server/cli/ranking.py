@@ -61,7 +61,7 @@ def rank_library(
     from recommender.profile.cache import ProfileCache
     from recommender.ranking.ranking import LITTLE_FITS, LITTLE_FITS_SELECTION
     from recommender.writing.preprints import is_preprint
-    from server.services.catalog.command_catalog import load_embeddings, load_index
+    from server.services.catalog import load_embeddings, load_index
 
     for name, lines in typed_filters.items():
         FILTERS[name].check(lines)

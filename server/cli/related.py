@@ -53,7 +53,7 @@ def related(
     read standard input.
     """
     from recommender.writing.related import find_related
-    from server.services.catalog.command_catalog import load_index
+    from server.services.catalog import load_index
     from server.settings import load_settings
 
     hits_format(format_, output)

@@ -33,9 +33,9 @@ from server.errors import StorageError
 from server.instance import Instance
 from server.jobs import EDITIONS, JOBS, SOURCES, start_scheduler
 from server.runtime.data_folder import missing_extra
-from server.services.catalog.sources import register_sources, source_names
 from server.services.delivery.links import Links
 from server.services.libraries import all_libraries, overview
+from server.services.sources import register_sources, source_names
 from server.services.tokens import operator_token
 from server.settings import load_settings
 from server.web.app import create_app

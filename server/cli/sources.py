@@ -33,7 +33,7 @@ def sources() -> None:
 @sources.command("list")
 def list_() -> None:
     """Show each source's papers, last success and last error."""
-    from server.services.catalog.sources import stored_sources
+    from server.services.refreshing import stored_sources
 
     stored = stored_sources(open_instance())
     if not stored:
@@ -51,7 +51,7 @@ def list_() -> None:
 def add(given: tuple[str, ...], accept_shorter: bool) -> None:
     """Fetch sources now, and keep them fresh. Also refreshes one that is already stored."""
     from seeds.sources import canonical_name
-    from server.services.catalog.sources import load_source, stored_sources
+    from server.services.refreshing import load_source, stored_sources
 
     names = dict.fromkeys(map(canonical_name, given))
     instance = open_instance()
@@ -77,7 +77,8 @@ def add(given: tuple[str, ...], accept_shorter: bool) -> None:
 @_sources_argument
 def remove(given: tuple[str, ...]) -> None:
     """Stop recommending the papers of sources. Marks and editions stay."""
-    from server.services.catalog.sources import remove_sources, stored_sources
+    from server.services.refreshing import stored_sources
+    from server.services.sources import remove_sources
 
     instance = open_instance()
     stored = [source.name for source in stored_sources(instance)]

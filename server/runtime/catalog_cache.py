@@ -17,7 +17,7 @@ from recommender.index.segment import Labelled
 from recommender.index.segment_store import Manifest, SegmentStore
 from recommender.progress import tracked
 from recommender.ranking.index import Index
-from server.merging.updates import plan_update
+from server.services.merging import plan_update
 from server.settings import Settings
 from server.store import catalog, catalog_history
 from server.store.catalog import Origin

@@ -1,7 +1,7 @@
 from unittest import mock
 
 from seeds.sources import Fetcher
-from server.services.catalog.sources import load_source
+from server.services.refreshing import load_source
 from server.settings import Settings
 
 

@@ -24,7 +24,8 @@ from seeds.pmlr import PmlrConferenceSource, PmlrSource
 from seeds.sources import BASE_URLS, SOURCES, Fetcher, known_name, source_for
 from server.cli import main
 from server.instance import Instance
-from server.services.catalog.sources import load_source, queue_sources, stored_sources
+from server.services.refreshing import load_source, stored_sources
+from server.services.sources import queue_sources
 from server.settings import Settings
 from server.store import catalog
 from tests import journal_stand_in as journals

@@ -8,7 +8,8 @@ import psutil
 import pytest
 
 from server.instance import Instance
-from server.services.catalog.sources import refresh_due_sources, register_sources
+from server.services.refreshing import refresh_due_sources
+from server.services.sources import register_sources
 from server.settings import Settings, load_settings
 from server.web.app import create_app
 from tests.commands import command, start_command

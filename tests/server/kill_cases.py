@@ -8,8 +8,8 @@ from sqlalchemy import update
 from recommender.reading.library import File
 from server.instance import now
 from server.services import libraries
-from server.services.catalog.sources import refresh_due_sources
 from server.services.delivery.editions import publish_due_editions
+from server.services.refreshing import refresh_due_sources
 from server.store.tables.catalog import sources
 from server.store.tables.lists import lists
 from server.store.tables.zotero import zotero_accounts

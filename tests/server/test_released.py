@@ -9,7 +9,7 @@ import feedparser
 import pytest
 
 from server.runtime.backups import back_up, restore
-from server.services.catalog.sources import refresh_due_sources, stored_sources
+from server.services.refreshing import refresh_due_sources, stored_sources
 from server.settings import load_settings
 from server.store.engine.database import REVISION
 from server.web.app import create_app

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from seeds.suggestions import Suggestion, is_covered, suggest_sources
 from server.instance import Instance, now
-from server.services.catalog.sources import source_ids, stored_sources
 from server.services.delivery.editions import publish_library
+from server.services.refreshing import stored_sources
+from server.services.sources import source_ids
 from server.store import libraries, lists
 from server.store.libraries import StoredLibrary
 

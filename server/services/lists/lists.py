@@ -13,7 +13,6 @@ from recommender.search.filters import FILTERS, Filter
 from recommender.text.cleaning import tidy
 from server.errors import NotFoundError, QuotaError
 from server.instance import Instance, now
-from server.services.catalog.sources import source_ids, source_names
 from server.services.delivery.edition_settings import EditionSettings
 from server.services.delivery.editions import publish_first_edition
 from server.services.lists.interests import (
@@ -22,6 +21,7 @@ from server.services.lists.interests import (
     clean_name,
     require_interest,
 )
+from server.services.sources import source_ids, source_names
 from server.settings import LARGEST_EDITION
 from server.store import interests, lists
 from server.store.engine.database import Transaction

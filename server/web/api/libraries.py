@@ -4,8 +4,8 @@ from apiflask import FileSchema
 from flask import Response, request, url_for
 
 from server.services import libraries, versions
-from server.services.catalog.sources import catalog_status
 from server.services.lists import interests, lists
+from server.services.sources import catalog_status
 from server.store.libraries import StoredLibrary, require_library
 from server.store.replacements import Change
 from server.web.api import replies, requests

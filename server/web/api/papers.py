@@ -2,10 +2,10 @@
 
 from flask import Response
 
-from server.services.catalog.sources import source_names
 from server.services.lists import marks
 from server.services.lists import search as search_service
 from server.services.lists.recommendations import recommendations
+from server.services.sources import source_names
 from server.store.libraries import StoredLibrary
 from server.store.marks import READING
 from server.web.api import replies, requests

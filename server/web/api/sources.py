@@ -8,10 +8,9 @@ from apiflask import Schema
 from apiflask.fields import Boolean, DateTime, Integer, List, Nested, String
 from flask import abort, request
 
-from server.services.catalog import source_admin
-from server.services.catalog.source_admin import SourceStatus
-from server.services.catalog.sources import source_names
+from server.services import sources as source_service
 from server.services.lists import library_sources
+from server.services.sources import SourceStatus, source_names
 from server.store.libraries import StoredLibrary
 from server.web.api.common import Json, View, blueprint, owner_route
 from server.web.api.requests import about
@@ -74,7 +73,7 @@ def _operator_route(method: str, path: str = "") -> Callable[[View], View]:
 @blueprint.output(Sources)
 def get_sources() -> Json:
     """The catalogue's sources, for the operator"""
-    return {"items": source_admin.source_statuses(instance())}
+    return {"items": source_service.source_statuses(instance())}
 
 
 @_operator_route("POST")
@@ -82,21 +81,21 @@ def get_sources() -> Json:
 @blueprint.output(QueuedSource, status_code=202)
 def add_source(source: Json) -> SourceStatus:
     """Add a source, which then loads"""
-    return source_admin.add_source(instance(), source["name"], is_operator=is_operator())
+    return source_service.add_source(instance(), source["name"], is_operator=is_operator())
 
 
 @_operator_route("POST", "/<int:source_id>/refresh")
 @blueprint.output(QueuedSource, status_code=202)
 def refresh_source(source_id: int) -> SourceStatus:
     """Fetch a source now"""
-    return source_admin.refresh_source(instance(), source_id, is_operator=is_operator())
+    return source_service.refresh_source(instance(), source_id, is_operator=is_operator())
 
 
 @_operator_route("DELETE", "/<int:source_id>")
 @blueprint.output({}, status_code=204)
 def remove_source(source_id: int) -> str:
     """Remove a source"""
-    source_admin.remove_source(instance(), source_id, is_operator=is_operator())
+    source_service.remove_source(instance(), source_id, is_operator=is_operator())
     return ""
 
 

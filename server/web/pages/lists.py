@@ -7,11 +7,11 @@ from recommender.errors import UnknownInterestError
 from recommender.ranking.ranking import LITTLE_FITS, LITTLE_FITS_SELECTION
 from server.errors import BusyError
 from server.services import libraries
-from server.services.catalog.sources import catalog_status
 from server.services.delivery import editions
 from server.services.lists import lists
 from server.services.lists.paging import list_page
 from server.services.lists.recommendations import no_match_warnings, recommendations
+from server.services.sources import catalog_status
 from server.store.libraries import StoredLibrary
 from server.web import access
 from server.web.context import instance, links

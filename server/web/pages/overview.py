@@ -6,9 +6,9 @@ from flask.typing import ResponseReturnValue
 from recommender.overview.paper_map import HEIGHT, WIDTH
 from recommender.ranking.ranking import LITTLE_FITS
 from server.errors import NotFoundError
-from server.services.catalog.sources import catalog_status
 from server.services.lists import lists
 from server.services.lists.overviews import Overview
+from server.services.sources import catalog_status
 from server.store.libraries import StoredLibrary
 from server.web.context import instance
 from server.web.pages.common import OWNED, blueprint, from_query, paging, this_page, to_last_page

@@ -7,9 +7,10 @@ from flask.typing import ResponseReturnValue
 from recommender.errors import BibscoutError
 from seeds.sources import SOURCES, source_for
 from server.instance import now
-from server.services.catalog import source_admin
-from server.services.catalog.sources import catalog_status, source_names, stored_sources
+from server.services import sources as source_service
 from server.services.lists import library_sources
+from server.services.refreshing import stored_sources
+from server.services.sources import catalog_status, source_names
 from server.store.libraries import StoredLibrary
 from server.web import access
 from server.web.context import instance
@@ -36,7 +37,7 @@ def sources(problem: str = "") -> str:
     return render_template(
         "sources.html",
         catalog=catalog_status(instance()),
-        sources=source_admin.source_statuses(instance()),
+        sources=source_service.source_statuses(instance()),
         suggestions=library_sources.suggested_sources(instance(), library) if library else [],
         credits=sorted({source_for(name).credit for name in stored} - {""}),
         may_manage=may_manage_sources(),
@@ -50,11 +51,10 @@ def sources(problem: str = "") -> str:
 @blueprint.post("/sources")
 def add_source() -> ResponseReturnValue:
     require_source_manager()
-    names = [name for name in request.form.getlist("source") if name.strip()]
-    if len(names) != 1 or "shown" in request.form:
-        return _apply_ticks(request.form.getlist("shown"), names)
     try:
-        added = source_admin.add_source(instance(), names[0], is_operator=is_operator())
+        added = source_service.add_source(
+            instance(), request.form["source"], is_operator=is_operator()
+        )
     except BibscoutError as error:
         return sources(str(error)), status_of(error)
     if g.library:
@@ -63,29 +63,17 @@ def add_source() -> ResponseReturnValue:
     return _back()
 
 
-def _apply_ticks(shown: list[str], ticked: list[str]) -> ResponseReturnValue:
-    """The form of earlier releases, which programs may still post."""
-    added, removed = source_admin.change_named_sources(instance(), shown, ticked)
-    if added:
-        flash(f"Added {', '.join(added)}.")
-    if removed:
-        flash(f"Removed {', '.join(removed)}. Marks and editions are kept.")
-    if not added and not removed:
-        flash("Nothing was changed.")
-    return _back()
-
-
 @blueprint.post("/sources/<int:source_id>/refresh")
 def refresh_source(source_id: int) -> ResponseReturnValue:
     require_source_manager()
-    source_admin.refresh_source(instance(), source_id, is_operator=is_operator())
+    source_service.refresh_source(instance(), source_id, is_operator=is_operator())
     return _back(f"source-{source_id}")
 
 
 @blueprint.post("/sources/<int:source_id>/remove")
 def remove_source(source_id: int) -> ResponseReturnValue:
     require_source_manager()
-    source_admin.remove_source(instance(), source_id, is_operator=is_operator())
+    source_service.remove_source(instance(), source_id, is_operator=is_operator())
     flash("The source is removed. Marks and editions are kept.")
     return _back()
 

@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from recommender.errors import BibscoutError
 from server.services import libraries
-from server.services.catalog.sources import catalog_status
+from server.services.sources import catalog_status
 from server.services.tokens import library_of
 from server.web import access, security
 from server.web.context import instance

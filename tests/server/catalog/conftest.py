@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 import pytest
 
 from server import instance as instance_module
-from server.services.catalog import sources as service
+from server.services import refreshing
 from tests.arxiv_stand_in import SOURCE, Arxiv, items
 from tests.server.catalog.preprints import KETTLES, PAPERS, Clock
 
@@ -29,5 +29,5 @@ def preprints(arxiv, site, start):
     """An instance whose one source is arXiv, with the kettles as number 1."""
     arxiv.announce(Clock.moment.date(), items([KETTLES, *PAPERS[:20]]))
     instance = start()
-    service.load_source(instance, SOURCE)
+    refreshing.load_source(instance, SOURCE)
     return instance

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 import feedparser
 
-from server.services.catalog import sources as service
+from server.services import refreshing
 from server.services.delivery.editions import publish_due_editions
 from server.services.tokens import library_of
 from server.store import marks
@@ -45,7 +45,7 @@ class Clock(datetime):
 
 def later(instance, **time):
     Clock.pass_(**time)
-    failed = service.refresh_due_sources(instance)
+    failed = refreshing.refresh_due_sources(instance)
     publish_due_editions(instance)
     return failed
 

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from server.services.catalog.sources import load_source, stored_sources
+from server.services.refreshing import load_source, stored_sources
 from tests.arxiv_stand_in import with_etag
 from tests.support import LIST_PATH, invented_papers, site_row
 

@@ -6,7 +6,7 @@ import pytest
 
 from recommender.export.entries import NotedPaper
 from recommender.export.formats import export
-from server.services.catalog.sources import load_source, refresh_due_sources, stored_sources
+from server.services.refreshing import load_source, refresh_due_sources, stored_sources
 from server.store import catalog
 from server.zotero.client.items import item_of
 from tests import journal_stand_in as api

@@ -13,8 +13,8 @@ from seeds.merging import merge_records, rejoin
 from seeds.protocol import FetchResult
 from seeds.sources import FetchReport
 from server.instance import now
-from server.merging import neighbours
-from server.services.catalog.fetch_results import store_fetch
+from server.services import merging as neighbours
+from server.services.refreshing import store_fetch
 from server.store import catalog, records, sources
 from server.store.tables import catalog as tables
 from tests.support import invented_papers, paper
@@ -114,7 +114,7 @@ def test_any_series_of_fetches_gives_what_merging_everything_gives(
 def test_a_change_reads_and_writes_only_its_neighbours(instance, monkeypatch):
     merged = []
     monkeypatch.setattr(
-        "server.merging.updates.merge_records",
+        "server.services.merging.merge_records",
         lambda found, ignored: merged.extend(found) or merge_records(found, ignored),
     )
     store(instance, "iclr-2026", PAPERS[:30])

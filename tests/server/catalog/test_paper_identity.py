@@ -8,7 +8,8 @@ import pytest
 from click.testing import CliRunner
 
 from server.cli import main
-from server.services.catalog import sources as service
+from server.services import refreshing
+from server.services import sources as service
 from server.store import catalog, sources
 from tests.arxiv_stand_in import SOURCE, item, items
 from tests.server.catalog.preprints import (
@@ -47,7 +48,7 @@ def test_a_new_title_keeps_the_mark_the_note_the_key_and_the_guid(
         file.write_text(json.dumps([{"title": p.title, "abstract": p.abstract} for p in papers]))
 
     publish(KETTLES, revised=False)
-    service.load_source(instance, {"arxiv": SOURCE, "file": str(file)}.get(kind, "icml-2026"))
+    refreshing.load_source(instance, {"arxiv": SOURCE, "file": str(file)}.get(kind, "icml-2026"))
     reader, before = Reader(instance), listed(instance)[KETTLES.title]
     [(guid, _)] = reader.sent()
     reader.save(before)
@@ -125,7 +126,7 @@ def test_preprint_site_and_pmlr_are_one_paper_that_is_sent_once(preprints, arxiv
     [(guid, _)] = reader.sent()
     site.list_on_site([RETITLED])
     site.files[LIST_PATH] = site.files[LIST_PATH].replace(b'"Poster"', b'"Oral", "topic": "Tea"')
-    service.load_source(preprints, "icml-2026")
+    refreshing.load_source(preprints, "icml-2026")
     announce(preprints, arxiv, items(PAPERS[20:22], 30))
     site.publish_in_pmlr([replace(RETITLED, abstract="")])
     announce(preprints, arxiv, [], days=2)
@@ -145,7 +146,7 @@ def test_preprint_site_and_pmlr_are_one_paper_that_is_sent_once(preprints, arxiv
 def test_a_preprint_that_comes_after_its_conference_joins_it(preprints, arxiv, site):
     published = replace(PAPERS[30], abstract=f"{PAPERS[30].abstract} {PAPERS[31].abstract}")
     site.list_on_site([published])
-    service.load_source(preprints, "icml-2026")
+    refreshing.load_source(preprints, "icml-2026")
     announce(preprints, arxiv, [item(40, replace(published, title="An Earlier Name"))])
     announce(preprints, arxiv, [item(41, PAPERS[32])])
     assert "An Earlier Name" not in listed(preprints)
@@ -159,11 +160,11 @@ def test_old_preprints_expire_unless_marked_sent_or_published(preprints, arxiv, 
     marked, published, expired, *_ = (one for one in PAPERS[:20] if one.title not in sent)
     reader.save(before[marked.title])
     site.list_on_site([published])
-    service.load_source(preprints, "icml-2026")
+    refreshing.load_source(preprints, "icml-2026")
     for days, announced in ((88, items(PAPERS[20:21], 30)), (3, [])):
         assert expired.title in listed(preprints)
         arxiv.announce(Clock.pass_(days=days).date(), announced)
-        service.refresh_due_sources(preprints)
+        refreshing.refresh_due_sources(preprints)
 
     kept = {KETTLES.title, *sent, *titles([marked, published, PAPERS[20]])}
     assert listed(preprints).keys() == kept
@@ -185,7 +186,7 @@ def test_removing_the_last_source_loses_nothing_and_the_service_goes_on(preprint
     assert (reader.sent(), reader.saved()) == ([(guid, KETTLES.title)], saved)
 
     site.list_on_site([RETITLED, *PAPERS[30:40]])
-    service.load_source(preprints, "icml-2026")
+    refreshing.load_source(preprints, "icml-2026")
     later(preprints, days=1)
     assert (reader.sent(), reader.saved()) == ([(guid, RETITLED.title)], saved)
     assert len(listed(preprints)) == 11

@@ -12,8 +12,8 @@ import pytest
 
 from seeds import files as local
 from server.runtime import catalog_cache
-from server.services.catalog import fetch_results
-from server.services.catalog import sources as service
+from server.services import refreshing
+from server.services import sources as service
 from server.store import catalog, sources
 from tests.arxiv_stand_in import FEED_PATH, QUERY_PATH, SOURCE, item, items, reply, with_etag
 from tests.server.catalog.preprints import (
@@ -51,7 +51,7 @@ def test_a_sources_id_is_never_given_to_another(instance):
     service.remove_sources(instance, ["icml-2026"])
     service.queue_sources(instance, ["iclr-2026"])
     assert not service.source_names(instance).keys() & ids.keys()
-    service.load_source(instance, "icml-2026")
+    refreshing.load_source(instance, "icml-2026")
     assert ids.items() < service.source_names(instance).items()
     assert len(listed(instance)) == 60
 
@@ -65,7 +65,7 @@ def test_only_a_changed_file_makes_a_download_or_a_new_catalogue(site, start):
 
     sent, instance = [], start()
     publish(PAPERS[:10])
-    service.load_source(instance, "icml-2026")
+    refreshing.load_source(instance, "icml-2026")
     before = state_of(instance)
     publish(PAPERS[:10])
     assert later(instance, days=8) == []
@@ -88,7 +88,7 @@ def test_a_much_shorter_reply_is_refused_until_it_is_accepted(instance, site, ho
         assert later(instance, days=8) == ["icml-2026"]
         assert listed(instance) == before
         assert "in place of 60" in service.catalog_status(instance).problems[0]
-    service.load_source(instance, "icml-2026", accept_shorter=True)
+    refreshing.load_source(instance, "icml-2026", accept_shorter=True)
     assert listed(instance) != before
 
 
@@ -101,7 +101,7 @@ def test_a_few_withdrawn_papers_simply_leave(instance, site):
 def test_a_cut_off_volume_keeps_the_stored_papers(site, start):
     site.publish_in_pmlr(PAPERS)
     instance = start()
-    service.load_source(instance, "pmlr-306")
+    refreshing.load_source(instance, "pmlr-306")
     site.files[PMLR_PATH] = site.files[PMLR_PATH][:-2000]
     assert later(instance, days=8) == ["pmlr-306"]
     assert len(listed(instance)) == 60
@@ -110,7 +110,7 @@ def test_a_cut_off_volume_keeps_the_stored_papers(site, start):
 
 def test_a_failing_source_backs_off_and_stops_no_other(preprints, arxiv, site):
     def waits():
-        failing = service.stored_sources(preprints)[0]
+        failing = refreshing.stored_sources(preprints)[0]
         return round((failing.next_due_at - Clock.moment) / timedelta(minutes=1))
 
     site.list_on_site(PAPERS[30:])
@@ -123,7 +123,7 @@ def test_a_failing_source_backs_off_and_stops_no_other(preprints, arxiv, site):
     assert later(preprints, minutes=100) == []
 
     announce(preprints, arxiv, items(PAPERS[20:21], 30))
-    mended = service.stored_sources(preprints)[0]
+    mended = refreshing.stored_sources(preprints)[0]
     assert (mended.problem, mended.failures) == ("", 0)
     assert "answered 429" in mended.last_error
 
@@ -144,7 +144,7 @@ def test_of_several_processes_only_one_asks_arxiv(preprints, arxiv, start):
     arxiv.announce(Clock.pass_(days=1).date(), items(PAPERS[20:22], 30))
     arxiv.requests.clear()
     with ThreadPoolExecutor(3) as pool:
-        list(pool.map(service.refresh_due_sources, [start() for _ in range(3)]))
+        list(pool.map(refreshing.refresh_due_sources, [start() for _ in range(3)]))
     assert (arxiv.requests, len(listed(preprints))) == ([FEED_PATH], 23)
 
 
@@ -156,19 +156,19 @@ def test_a_refresh_that_is_overtaken_undoes_nothing(
     instance, site, start, monkeypatch, tmp_path, meanwhile, papers
 ):
     def overtaken(*arguments):
-        monkeypatch.setattr(fetch_results, "plan_update", plan_update)
+        monkeypatch.setattr(refreshing, "plan_update", plan_update)
         update = plan_update(*arguments)
         site.list_on_site(PAPERS[:51])
         if meanwhile == "removed":
             service.remove_sources(start(), ["icml-2026"])
         else:
-            service.load_source(start(), "icml-2026" if meanwhile == "refreshed" else str(file))
+            refreshing.load_source(start(), "icml-2026" if meanwhile == "refreshed" else str(file))
         return update
 
-    file, plan_update = tmp_path / "more.json", fetch_results.plan_update
+    file, plan_update = tmp_path / "more.json", refreshing.plan_update
     file.write_text(json.dumps([{"title": f"Teapots, Part {n}"} for n in range(15)]))
     site.list_on_site(PAPERS[:55])
-    monkeypatch.setattr(fetch_results, "plan_update", overtaken)
+    monkeypatch.setattr(refreshing, "plan_update", overtaken)
     later(instance, days=8)
     assert len(listed(instance)) == papers
     assert instance.snapshots.latest().is_sample == (meanwhile == "removed")
@@ -177,7 +177,7 @@ def test_a_refresh_that_is_overtaken_undoes_nothing(
 DIES_BEFORE_COMMIT = """
 import os
 from server.cli import main
-from server.merging.updates import CatalogUpdate
+from server.services.merging import CatalogUpdate
 apply = CatalogUpdate.apply
 CatalogUpdate.apply = lambda *arguments: (apply(*arguments), os._exit(9))
 main(["sources", "add", "icml-2026"])
@@ -200,8 +200,8 @@ def test_only_the_rows_that_changed_are_written(preprints, arxiv, monkeypatch):
         updates.append(plan_update(*arguments))
         return updates[-1]
 
-    updates, plan_update = [], fetch_results.plan_update
-    monkeypatch.setattr(fetch_results, "plan_update", watched)
+    updates, plan_update = [], refreshing.plan_update
+    monkeypatch.setattr(refreshing, "plan_update", watched)
     announce(preprints, arxiv, [item(1, RETITLED, "replace", 2), item(30, PAPERS[20])])
     [update] = updates
     changes = update.papers
@@ -232,7 +232,7 @@ def test_requests_use_the_old_index_until_the_new_one_is_built(instance, site, s
     monkeypatch.setattr(catalog_cache, "_WAIT_SECONDS", 0)
     monkeypatch.setattr(catalog_cache.SegmentStore, "update", build_slowly)
     site.list_on_site([*PAPERS, KETTLES])
-    service.load_source(start(), "icml-2026")
+    refreshing.load_source(start(), "icml-2026")
     assert [papers() for _ in range(3)] == [60] * 3
     may_finish.set()
     assert eventually(lambda: papers() == 61)
@@ -245,27 +245,27 @@ def test_a_source_that_hangs_holds_up_no_other(instance, site, monkeypatch):
         return reply(status=503)(request)
 
     asked, may_answer = threading.Event(), threading.Event()
-    monkeypatch.setattr(service, "_POLL_SECONDS", 0.01)
+    monkeypatch.setattr(refreshing, "_POLL_SECONDS", 0.01)
     site.files["/slow.json"] = hang
     site.files["/quick.json"] = json.dumps([{"title": KETTLES.title}]).encode()
     service.queue_sources(instance, [f"{site.url}/slow.json"])
     with ThreadPoolExecutor(1) as pool:
-        refreshing = pool.submit(service.refresh_due_sources, instance)
+        run = pool.submit(refreshing.refresh_due_sources, instance)
         try:
             assert asked.wait(60)
             service.queue_sources(instance, [f"{site.url}/quick.json"])
             assert eventually(lambda: KETTLES.title in listed(instance))
-            assert not refreshing.done()
+            assert not run.done()
         finally:
             may_answer.set()
-        assert refreshing.result() == [f"{site.url}/slow.json"]
+        assert run.result() == [f"{site.url}/slow.json"]
 
 
 def test_a_restart_parses_only_a_file_that_changed(start, tmp_path, monkeypatch):
     def restart():
         instance = start()
         service.register_sources(instance, [str(file)])
-        service.refresh_due_sources(instance)
+        refreshing.refresh_due_sources(instance)
         return instance
 
     file, parsed, fetch = tmp_path / "papers.json", [], local._fetch_path
@@ -280,7 +280,7 @@ def test_a_restart_parses_only_a_file_that_changed(start, tmp_path, monkeypatch)
 def test_a_feed_changes_only_with_one_of_its_own_papers(preprints, arxiv):
     def etag_after(*announced):
         arxiv.announce(Clock.pass_(days=1).date(), list(announced))
-        service.refresh_due_sources(preprints)
+        refreshing.refresh_due_sources(preprints)
         return reader.client.get(reader.feed_url).headers["ETag"]
 
     reader = Reader(preprints)

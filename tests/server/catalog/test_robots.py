@@ -6,8 +6,8 @@ from datetime import timedelta
 import pytest
 
 from server.instance import now
-from server.services.catalog import source_admin
-from server.services.catalog import sources as service
+from server.services import refreshing
+from server.services import sources as service
 from server.store import sources
 from tests.arxiv_stand_in import reply
 from tests.journal_stand_in import ISSN, feed_item, journal_feed
@@ -23,13 +23,13 @@ def fetch_on_schedule(instance, site):
     with instance.database.write() as db:
         for source in sources.all_sources(db):
             sources.save_source(db, replace(source, next_due_at=now()))
-    service.refresh_due_sources(instance)
-    return source_admin.source_statuses(instance)[-1]
+    refreshing.refresh_due_sources(instance)
+    return service.source_statuses(instance)[-1]
 
 
 def test_a_disallowed_list_is_kept_and_is_fetched_only_when_asked(instance, client, site):
     assert ROBOTS not in site.requests
-    [before] = source_admin.source_statuses(instance)
+    [before] = service.source_statuses(instance)
     site.files[ROBOTS] = NO_STATIC
     status = fetch_on_schedule(instance, site)
     assert (site.requests.count(ROBOTS), LIST_PATH in site.requests) == (1, False)
@@ -39,9 +39,9 @@ def test_a_disallowed_list_is_kept_and_is_fetched_only_when_asked(instance, clie
     assert "robots.txt disallows unattended" in client.get("/sources").text
 
     site.list_on_site(PAPERS[:58])
-    source_admin.refresh_source(instance, status.id, is_operator=True)
-    service.refresh_due_sources(instance)
-    assert source_admin.source_statuses(instance)[0].papers == 58
+    service.refresh_source(instance, status.id, is_operator=True)
+    refreshing.refresh_due_sources(instance)
+    assert service.source_statuses(instance)[0].papers == 58
     assert fetch_on_schedule(instance, site).disallowed
     assert LIST_PATH not in site.requests
 
@@ -53,7 +53,7 @@ def test_the_proceedings_stay_fresh_beside_a_disallowed_site(site, start):
     site.files[ROBOTS] = NO_STATIC
     site.list_on_site(PAPERS[:3])
     instance = start()
-    service.load_source(instance, "icml-2026")
+    refreshing.load_source(instance, "icml-2026")
     site.publish_in_pmlr(PAPERS[:5])
     status = fetch_on_schedule(instance, site)
     assert (status.disallowed, status.papers, status.problem) == (True, 5, "")
@@ -63,7 +63,7 @@ def test_the_retry_of_a_first_fetch_is_unattended_but_a_restart_is_not(site, sta
     site.files[ROBOTS] = NO_STATIC
     instance = start()
     service.register_sources(instance, [])
-    service.refresh_due_sources(instance)
+    refreshing.refresh_due_sources(instance)
     site.list_on_site(PAPERS[:3])
     assert "Refresh now" in fetch_on_schedule(instance, site).problem
     service.register_sources(instance, [])
@@ -86,7 +86,7 @@ def test_the_retry_of_a_first_fetch_is_unattended_but_a_restart_is_not(site, sta
 def test_the_rules_apply_to_a_feed_and_to_its_redirect(instance, site, robots, is_fetched):
     site.files["/moved"] = reply(status=302, Location="/feed.xml")
     site.files["/feed.xml"] = journal_feed([feed_item(1, PAPERS[0], "Tea. " * 100)])
-    service.load_source(instance, f"{site.url}/moved")
+    refreshing.load_source(instance, f"{site.url}/moved")
     site.files[ROBOTS] = robots
     assert fetch_on_schedule(instance, site).papers == 1
     assert ("/feed.xml" in site.requests) == is_fetched
@@ -94,6 +94,6 @@ def test_the_rules_apply_to_a_feed_and_to_its_redirect(instance, site, robots, i
 
 def test_apis_are_not_asked_for_robots_txt(journals, start):
     instance = start()
-    service.load_source(instance, f"issn:{ISSN}")
+    refreshing.load_source(instance, f"issn:{ISSN}")
     fetch_on_schedule(instance, journals)
     assert journals.asked("journals") == journals.requests != []

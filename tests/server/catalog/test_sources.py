@@ -5,7 +5,8 @@ import pytest
 
 from recommender import BibscoutError
 from recommender.reading.library import File
-from server.services.catalog import sources as service
+from server.services import refreshing
+from server.services import sources as service
 from server.store import editions, sources
 from tests.server.owner import import_library
 from tests.support import (
@@ -27,8 +28,8 @@ def refresh_later(monkeypatch):
     def refresh_later(instance, **wait):
         nonlocal elapsed
         elapsed += timedelta(**wait or {"days": 8})
-        monkeypatch.setattr(service, "now", lambda: datetime.now(UTC) + elapsed)
-        return service.refresh_due_sources(instance)
+        monkeypatch.setattr(refreshing, "now", lambda: datetime.now(UTC) + elapsed)
+        return refreshing.refresh_due_sources(instance)
 
     return refresh_later
 
@@ -40,7 +41,7 @@ def by_id(instance):
 def test_the_sample_stands_in_until_a_retry_succeeds(site, start, refresh_later):
     instance = start()
     service.register_sources(instance, [])
-    assert service.refresh_due_sources(instance) == ["icml-2026"]
+    assert refreshing.refresh_due_sources(instance) == ["icml-2026"]
     status = service.catalog_status(instance)
     assert (status.is_sample, status.papers) == (True, 60)
     assert "404" in status.problems[0]
@@ -57,7 +58,7 @@ def test_a_stored_catalogue_is_not_downloaded_again(instance, site, start):
     site.requests.clear()
     restarted = start()
     service.register_sources(restarted, [])
-    service.refresh_due_sources(restarted)
+    refreshing.refresh_due_sources(restarted)
     assert not site.requests
     assert by_id(restarted) == by_id(instance)
 
@@ -126,22 +127,22 @@ def test_a_wrong_file_is_not_stored_as_a_source(start, tmp_path):
 def test_a_url_that_never_loaded_does_not_keep_the_default_out(site, start):
     instance = start()
     service.register_sources(instance, [f"{site.url}/typo.bib"])
-    service.refresh_due_sources(instance)
+    refreshing.refresh_due_sources(instance)
     service.register_sources(instance, [])
-    assert service.refresh_due_sources(instance) == ["icml-2026"]
+    assert refreshing.refresh_due_sources(instance) == ["icml-2026"]
 
 
 def test_a_start_keeps_a_source_that_a_command_is_adding(start, tmp_path, monkeypatch):
     (tmp_path / "mine.bib").write_bytes(OTHER_LIBRARY)
-    instance, store = start(), service.store_fetch
+    instance, store = start(), refreshing.store_fetch
 
     def start_and_store(*arguments, **options):
         service.register_sources(start(), [])
         return store(*arguments, **options)
 
-    monkeypatch.setattr(service, "store_fetch", start_and_store)
-    service.load_source(instance, str(tmp_path / "mine.bib"))
-    [source] = service.stored_sources(instance)
+    monkeypatch.setattr(refreshing, "store_fetch", start_and_store)
+    refreshing.load_source(instance, str(tmp_path / "mine.bib"))
+    [source] = refreshing.stored_sources(instance)
     assert source.papers
 
 

@@ -8,11 +8,12 @@ from feeds.editions import RAN_DRY
 from recommender.export.entries import NotedPaper
 from recommender.export.formats import export
 from recommender.reading.library import File
-from server.services.catalog.sources import refresh_due_sources, register_sources
 from server.services.delivery import editions as service
 from server.services.libraries import from_files, replace_library
 from server.services.lists.lists import get_list
 from server.services.lists.recommendations import recommendations
+from server.services.refreshing import refresh_due_sources
+from server.services.sources import register_sources
 from server.store import editions
 from tests.server.owner import Owner, import_library
 from tests.support import OTHER_LIBRARY, WIDE_LIBRARY, bibscout, eventually, invented_papers

@@ -12,8 +12,9 @@ import feedparser
 import pytest
 
 from server.errors import StorageError
-from server.services.catalog.sources import refresh_due_sources, register_sources, stored_sources
 from server.services.delivery.editions import publish_due_editions
+from server.services.refreshing import refresh_due_sources, stored_sources
+from server.services.sources import register_sources
 from server.web.app import create_app
 from tests.server.owner import Owner
 from tests.support import OTHER_LIBRARY

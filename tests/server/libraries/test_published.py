@@ -6,8 +6,8 @@ import pytest
 
 from feeds.editions import RAN_DRY
 from recommender.paper import Author
-from server.services.catalog.sources import load_source
 from server.services.delivery import editions
+from server.services.refreshing import load_source
 from tests.server.owner import Owner
 from tests.support import WIDE_LIBRARY, invented_papers, paper
 

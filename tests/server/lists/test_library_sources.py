@@ -6,7 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from server.instance import now
-from server.services.catalog.sources import load_source, remove_sources, source_names
+from server.services.refreshing import load_source
+from server.services.sources import remove_sources, source_names
 from tests.journal_stand_in import biorxiv_row
 from tests.server.owner import Owner
 from tests.support import LIBRARY, PMLR_PATH, paper, pmlr_entry, titles

@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from server.services.catalog.sources import register_sources
+from server.services.sources import register_sources
 from server.web.app import create_app
 from tests.server.owner import Owner
 from tests.support import OTHER_LIBRARY, WIDE_LIBRARY

@@ -4,7 +4,8 @@ import re
 import pytest
 
 from recommender.export.formats import FORMATS
-from server.services.catalog.sources import refresh_due_sources, register_sources
+from server.services.refreshing import refresh_due_sources
+from server.services.sources import register_sources
 from server.web.app import create_app
 from tests.server.owner import Owner
 from tests.support import OTHER_LIBRARY, invented_papers, read, titles

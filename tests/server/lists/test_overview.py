@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from server.runtime import maps
-from server.services.catalog.sources import load_source
+from server.services.refreshing import load_source
 from server.web.app import create_app
 from tests.server.owner import Owner
 from tests.support import WIDE_LIBRARY, invented_papers, schedule_rows

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 import pytest
 import vobject
 
-from server.services.catalog.sources import load_source
+from server.services.refreshing import load_source
 from tests.server.owner import Owner
 from tests.support import WIDE_LIBRARY, bibscout, invented_papers, schedule_rows
 

@@ -12,7 +12,8 @@ from werkzeug.datastructures import MultiDict
 
 from recommender.search.filters import FILTERS
 from server.cli.rank import rank
-from server.services.catalog.sources import refresh_due_sources, register_sources
+from server.services.refreshing import refresh_due_sources
+from server.services.sources import register_sources
 from server.store.tables.lists import lists
 from server.web.app import create_app
 from tests.server.owner import Owner

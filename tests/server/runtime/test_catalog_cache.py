@@ -12,10 +12,10 @@ from recommender.reading.library import Library
 from server.instance import Instance
 from server.runtime import kept_profiles
 from server.services import libraries
-from server.services.catalog.command_catalog import load_index
-from server.services.catalog.sources import load_source
+from server.services.catalog import load_index
 from server.services.lists import marks
 from server.services.lists.recommendations import recommendations
+from server.services.refreshing import load_source
 from server.store import libraries as stored_libraries
 from tests.support import invented_papers, paper, titles
 

@@ -3,7 +3,7 @@
 import pytest
 
 from server.runtime.backups import back_up, restore
-from server.services.catalog.sources import load_source
+from server.services.refreshing import load_source
 from server.settings import load_settings
 from server.store import catalog, catalog_history
 from server.store.catalog_history import can_follow, changed_ids, changed_papers, latest_checkpoint

@@ -4,7 +4,7 @@ import re
 import feedparser
 import pytest
 
-from server.services.catalog.sources import register_sources
+from server.services.sources import register_sources
 from server.web.app import create_app
 from tests.support import LIBRARY, OTHER_LIBRARY, WIDE_LIBRARY, read, titles
 

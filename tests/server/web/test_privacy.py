@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from server.services.catalog.sources import load_source
+from server.services.refreshing import load_source
 from server.web.app import create_app
 from tests.server.owner import Owner
 from tests.support import OTHER_LIBRARY, WIDE_LIBRARY, invented_papers, schedule_rows

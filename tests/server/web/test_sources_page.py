@@ -8,7 +8,8 @@ from click.testing import CliRunner
 from seeds.sources import SOURCES
 from server.cli import main
 from server.instance import now
-from server.services.catalog import sources as service
+from server.services import refreshing
+from server.services import sources as service
 from server.services.tokens import reissue_token
 from server.web.app import create_app
 from tests.journal_stand_in import ISSN, JOURNAL, crossref_row, feed_item, journal_feed
@@ -80,7 +81,7 @@ def test_the_operator_adds_and_removes_an_address_and_may_click_twice(instance, 
         assert post(client, source=f" {site.url}{PMLR_PATH} ").status_code == 303
         assert post(client, "/1/remove").status_code == 303
     assert "<progress" in client.get("/sources").text
-    service.refresh_due_sources(instance)
+    refreshing.refresh_due_sources(instance)
     assert "<progress" not in client.get("/sources").text
     assert (len(names(instance)), client.get("/healthz").json["papers"]) == (1, 7)
     assert post(client, "/1/refresh").status_code == 404
@@ -107,8 +108,8 @@ def test_feeds_and_journals_are_shown_by_title(journals, instance, client, site)
     journals.crossref = [crossref_row(1, invented_papers()[0], now().date())]
     for path in ("/a.xml", "/b.xml"):
         site.files[path] = journal_feed([feed_item(2, invented_papers()[1], "Tea. " * 100)])
-        service.load_source(instance, site.url + path)
-    assert not service.load_source(instance, f"issn:{ISSN}").errors
+        refreshing.load_source(instance, site.url + path)
+    assert not refreshing.load_source(instance, f"issn:{ISSN}").errors
     assert names(instance)[1:] == [JOURNAL, f"{JOURNAL} (3)", f"issn:{ISSN}"]
     assert f'issn:{ISSN} <span class="muted">{JOURNAL}' in client.get("/sources").text
 
@@ -117,7 +118,7 @@ def test_the_operator_manages_sources_through_the_api(instance, client, site):
     site.publish_in_pmlr(invented_papers()[:7])
     added = client.post("/api/v1/sources", json={"name": "PMLR-306"})
     assert (added.status_code, added.json["name"], added.json["loading"]) == (202, "pmlr-306", True)
-    service.refresh_due_sources(instance)
+    refreshing.refresh_due_sources(instance)
     assert client.delete("/api/v1/sources/1").status_code == 204
     [source] = client.get("/api/v1/sources").json["items"]
     assert (source["papers"], source["loading"], source["problem"]) == (7, False, "")
@@ -130,7 +131,7 @@ def test_another_site_in_the_operators_browser_changes_nothing(instance, client)
     headers = {"Origin": "https://other.example"}
     assert client.post("/api/v1/sources/1/refresh", headers=headers).status_code == 403
     assert client.post("/sources", data={"source": "iclr-2026"}).status_code == 400
-    assert [source.requested for source in service.stored_sources(instance)] == [False]
+    assert [source.requested for source in refreshing.stored_sources(instance)] == [False]
 
 
 @pytest.mark.parametrize(
@@ -206,19 +207,6 @@ def test_the_operator_stays_one_on_an_open_port(instance, start, monkeypatch):
     assert post(owner.become_operator(instance).client, source="iclr-2026").status_code == 303
 
 
-def test_the_released_form_adds_the_ticked_names_and_removes_the_unticked(instance, client, site):
-    assert post(client, source=["ICLR-2026", "", "pmlr-306"]).status_code == 303
-    assert names(instance) == ["icml-2026", "iclr-2026", "pmlr-306"]
-    post(client, shown=["icml-2026", "iclr-2026"], source="iclr-2026")
-    assert names(instance) == ["iclr-2026", "pmlr-306"]
-    for form in ({"source": ["icml-2026", site.url]}, {"shown": ["iclr-2026", site.url]}):
-        assert post(client, **form).status_code == 400
-    assert post(client).status_code == 303
-    service.queue_sources(instance, ["arxiv:cs.LH"])
-    post(client, shown=["pmlr-306", "arxiv:cs.LH"])
-    assert names(instance) == ["iclr-2026"]
-
-
 def test_refresh_now_during_a_fetch_gives_another(instance, client, site, monkeypatch):
     fetch = instance.fetcher.fetch
 
@@ -231,9 +219,9 @@ def test_refresh_now_during_a_fetch_gives_another(instance, client, site, monkey
     post(client, "/1/refresh")
     with monkeypatch.context() as patch:
         patch.setattr(instance.fetcher, "fetch", fetch_while_pressed)
-        service.refresh_due_sources(instance)
+        refreshing.refresh_due_sources(instance)
     assert "<progress" in client.get("/sources").text
-    service.refresh_due_sources(instance)
+    refreshing.refresh_due_sources(instance)
     [source] = client.get("/api/v1/sources").json["items"]
     assert (source["papers"], source["loading"]) == (61, False)
 
@@ -247,7 +235,7 @@ def test_no_page_shows_a_folder_or_a_password(instance, client, site, tmp_path):
     url = site.url.replace("//", "//ida:hush@") + "/a.bib?key=hush"
     service.queue_sources(instance, [str(listing), str(folder / "gone.bib"), str(folder), url])
     (folder / "gone.bib").unlink()
-    service.refresh_due_sources(instance)
+    refreshing.refresh_due_sources(instance)
     assert len(service.catalog_status(instance).problems) == 5
     for path in ("/sources", "/", "/api/v1/sources"):
         assert not re.search(rf"hush[/@]|=hush|{tmp_path.name}", client.get(path).text)

@@ -6,8 +6,8 @@ import pytest
 
 from recommender.reading.library import File
 from server.instance import now
-from server.services.catalog.sources import register_sources
 from server.services.libraries import delete_library
+from server.services.sources import register_sources
 from server.store import marks
 from server.store.zotero import delivered_ids
 from server.zotero.client.connection import ZoteroError

@@ -1,38 +1,33 @@
-"""Adding, removing and refreshing the catalogue's sources."""
+"""Adding, showing and removing sources."""
 
 import logging
-import queue
-import threading
-import time
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from datetime import timedelta
+from datetime import datetime
 
 from recommender.errors import BibscoutError
 from recommender.progress import current_progress
 from seeds.sources import (
     DEFAULT_SOURCE,
-    SOURCES,
-    FetchReport,
+    EXAMPLE_NAMES,
     canonical_name,
+    is_disallowed,
     public_name,
     source_for,
 )
+from server.errors import ForbiddenError, NotFoundError
 from server.instance import Instance, now
-from server.merging.updates import plan_update
-from server.merging.upgrade import index_old_records
-from server.services.catalog.fetch_results import store_fetch
+from server.services.merging import (
+    index_old_records,
+    plan_update,
+)
+from server.services.refreshing import store_fetch, stored_sources
 from server.store import catalog, records, sources
 from server.store.sources import StoredSource
 
 _log = logging.getLogger(__name__)
 
-_CLAIM_DURATION = timedelta(minutes=10)  # after this, another process may fetch the source
-_MAX_FETCHES = 8  # at a time
-_REPEAT_SECONDS = 15  # between two fetches of a source in one run, in case it stays due
-_POLL_SECONDS = 2  # for sources that fall due while others are being fetched
 _MAX_TITLE_LENGTH = 100
-_LONGEST_WAIT = max(source.refresh_interval for source in SOURCES) + timedelta(days=1)
 
 
 @dataclass(frozen=True)
@@ -53,11 +48,6 @@ def catalog_status(instance: Instance) -> CatalogStatus:
         instance.embeddings.status,
         [source.problem for source in stored_sources(instance) if source.problem],
     )
-
-
-def stored_sources(instance: Instance) -> list[StoredSource]:
-    with instance.database.read() as db:
-        return sources.all_sources(db)
 
 
 def source_names(instance: Instance) -> dict[int, str]:
@@ -135,31 +125,6 @@ def queue_sources(instance: Instance, names: Iterable[str]) -> list[StoredSource
         return [sources.add_source(db, name, now()) for name in names]
 
 
-def load_source(instance: Instance, name: str, *, accept_shorter: bool = False) -> FetchReport:
-    """Fetch a source now. A new one is stored only if something came."""
-    with instance.database.read() as db:
-        source = sources.find_source(db, name)
-    report = instance.fetcher.fetch(name, source.fetch_states if source else {}, now())
-    if source is None and report.results:
-        with instance.database.write() as db:
-            source = sources.add_source(db, name, now() + _CLAIM_DURATION)
-    if source:
-        report = store_fetch(instance, source, report, accept_shorter=accept_shorter)
-        instance.snapshots.reload()
-    return report
-
-
-def load_first_papers(instance: Instance, remedy: str) -> None:
-    """Fetch every source now, and raise if none gives papers. A failed default is not stored."""
-    names = [source.name for source in stored_sources(instance)] or [DEFAULT_SOURCE]
-    failed = [report for name in names if not (report := load_source(instance, name)).results]
-    with instance.database.read() as db:
-        state = catalog.get_state(db)
-    if state.is_sample or not state.version:
-        cause = failed[0].cause if failed else "The sources have no papers yet"
-        raise BibscoutError(cause, remedy)
-
-
 def remove_sources(instance: Instance, names: Iterable[str]) -> None:
     """Stop recommending these sources' papers. Marks and editions keep theirs."""
     names = set(names)
@@ -180,75 +145,92 @@ def remove_sources(instance: Instance, names: Iterable[str]) -> None:
     instance.snapshots.reload()
 
 
-def refresh_due_sources(instance: Instance) -> list[str]:
-    """Fetch the due sources side by side, and store each as it arrives.
+_MAX_NAME_LENGTH = 2000
 
-    Returns the names of those that gave nothing.
+
+@dataclass(frozen=True)
+class SourceStatus:
+    """It has no folder, password or key, because visitors see it."""
+
+    id: int
+    name: str
+    detail: str  # a feed's host, or the journal that an ISSN stands for
+    is_named: bool  # False for an address or a file
+    papers: int
+    loading: bool  # a fetch was asked for and has not ended
+    disallowed: bool  # robots.txt stopped the last scheduled fetch, or a part of it
+    succeeded_at: datetime | None
+    next_due_at: datetime
+    problem: str
+    last_error: str
+    last_error_at: datetime | None
+
+
+def source_statuses(instance: Instance) -> list[SourceStatus]:
+    stored, names = stored_sources(instance), source_names(instance)
+    return [_status(source, names[source.id]) for source in stored if source.id in names]
+
+
+def _status(source: StoredSource, name: str) -> SourceStatus:
+    detail = source_title(source) if name == source.name else public_name(source.name)
+    return SourceStatus(
+        id=source.id,
+        name=name,
+        detail="" if detail == name else detail,
+        is_named=source_for(source.name).is_named,
+        papers=source.papers,
+        loading=source.requested,
+        disallowed=any(map(is_disallowed, source.fetch_states.values())),
+        succeeded_at=source.succeeded_at,
+        next_due_at=source.next_due_at,
+        problem=source.problem,
+        last_error=source.last_error,
+        last_error_at=source.last_error_at,
+    )
+
+
+def add_source(instance: Instance, text: str, *, is_operator: bool) -> SourceStatus:
+    """Add a name or a URL, or refresh it if it is stored.
+
+    Paths are refused, because any account on this machine can reach the port, and could then read
+    the operator's files as papers.
     """
-    arrivals: queue.SimpleQueue[tuple[StoredSource, FetchReport | Exception]] = queue.SimpleQueue()
-    fetching: set[str] = set()
-    not_before: dict[str, float] = {}
-    failed: list[str] = []
-
-    def show(activity: str) -> None:
-        instance.activity = activity
-
-    def fetch(source: StoredSource) -> None:
-        try:
-            report = instance.fetcher.fetch(
-                source.name, source.fetch_states, now(), show, unattended=not source.requested
-            )
-            arrivals.put((source, report))
-        except Exception as error:  # raised below
-            arrivals.put((source, error))
-
-    try:
-        while True:
-            recent = {name for name, moment in not_before.items() if time.monotonic() < moment}
-            for source in _claim_due(instance, fetching | recent, _MAX_FETCHES - len(fetching)):
-                fetching.add(source.name)
-                show(f"Loading {public_name(source.name)}")
-                # A daemon, so that a server that hangs cannot delay the end of the process.
-                threading.Thread(target=fetch, args=(source,), daemon=True).start()
-            if not fetching:
-                return failed
-            try:
-                source, report = arrivals.get(timeout=_POLL_SECONDS)
-            except queue.Empty:
-                continue
-            if isinstance(report, Exception):
-                raise report
-            show(f"Indexing {public_name(source.name)}")
-            if not store_fetch(instance, source, report).results:
-                failed.append(source.name)
-            del report  # its papers need not stay in memory during indexing
-            instance.snapshots.reload()
-            fetching.remove(source.name)
-            not_before[source.name] = time.monotonic() + _REPEAT_SECONDS
-            show(f"Loading {public_name(min(fetching))}" if fetching else "")
-    finally:
-        show("")
+    if len(text) > _MAX_NAME_LENGTH:
+        raise BibscoutError(f"A source can have {_MAX_NAME_LENGTH:,} characters", "shorten it")
+    if source_for(text).is_local:
+        raise BibscoutError(
+            f"“{text.strip()[:100]}” is neither a known name nor an address",
+            f"use a name like {EXAMPLE_NAMES}, or a feed's address with its https://. "
+            "Add a file with “bibscout sources add”",
+        )
+    _check_allowed(text, is_operator)
+    [source] = queue_sources(instance, [canonical_name(text.strip())])
+    return refresh_source(instance, source.id, is_operator=is_operator)
 
 
-def _claim_due(instance: Instance, skipped: Container[str], limit: int) -> list[StoredSource]:
-    """Return the due sources. Postpone rate-limited ones, so that no other process fetches them."""
-
-    def due_among(stored: list[StoredSource]) -> list[StoredSource]:
-        return [source for source in stored if _is_due(source) and source.name not in skipped][
-            :limit
-        ]
-
-    due = due_among(stored_sources(instance))
-    if any(source_for(source.name).is_rate_limited for source in due):
-        with instance.database.write() as db:
-            due = due_among(sources.all_sources(db))
-            for position, source in enumerate(due):
-                if source_for(source.name).is_rate_limited:
-                    due[position] = replace(source, next_due_at=now() + _CLAIM_DURATION)
-                    sources.save_source(db, due[position])
-    return due
+def refresh_source(instance: Instance, source_id: int, *, is_operator: bool) -> SourceStatus:
+    with instance.database.write() as db:
+        for source in sources.all_sources(db):
+            if source.id == source_id:
+                _check_allowed(source.name, is_operator)
+                sources.request_fetch(db, source_id, now())
+    for status in source_statuses(instance):
+        if status.id == source_id:
+            return status
+    raise NotFoundError("There is no such source", "it may have been removed")
 
 
-def _is_due(source: StoredSource) -> bool:
-    """A time further off than any wait was stored while the clock was ahead."""
-    return not now() < source.next_due_at <= now() + _LONGEST_WAIT
+def remove_source(instance: Instance, source_id: int, *, is_operator: bool) -> None:
+    """A source that is already gone, as after a double click, is no error."""
+    for source in stored_sources(instance):
+        if source.id == source_id:
+            _check_allowed(source.name, is_operator)
+            remove_sources(instance, [source.name])
+
+
+def _check_allowed(name: str, is_operator: bool) -> None:
+    if not (is_operator or source_for(name).is_named):
+        raise ForbiddenError(
+            "Only the operator can manage a source that is an address or a file",
+            "if that is you, run “bibscout open” once and use its link, or use “bibscout sources”",
+        )

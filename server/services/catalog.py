@@ -28,20 +28,6 @@ def load_index(settings: Settings, sources: Sequence[str]) -> Index:
     return _given_index(settings, sources) if sources else _stored_index(settings)
 
 
-def fetch_missing_schedules(settings: Settings) -> None:
-    """Refresh the due sources if the stored catalogue has no slots, as after an upgrade."""
-    from server.instance import Instance
-    from server.services.catalog import sources
-
-    instance = Instance(settings)
-    try:
-        has_papers = any(source.papers for source in sources.stored_sources(instance))
-        if has_papers and not instance.snapshots.latest().index.papers.slots:
-            sources.refresh_due_sources(instance)
-    finally:
-        instance.database.close()
-
-
 def load_embeddings(settings: Settings) -> Embeddings:
     def show(done: int, total: int) -> None:
         _log.info("Embedding: %s of %s texts.", f"{done:,}", f"{total:,}")
@@ -59,7 +45,7 @@ def _stored_index(settings: Settings) -> Index:
         return Index.of_segments(cached.parts)
     # Imported here because ranking with a current index should not wait for these modules.
     from server.instance import Instance
-    from server.services.catalog import sources
+    from server.services import refreshing
     from server.store import catalog
 
     instance = Instance(settings)
@@ -67,7 +53,7 @@ def _stored_index(settings: Settings) -> Index:
         with instance.database.read() as db:
             state = catalog.get_state(db)
         if state.is_sample or not state.version:
-            sources.load_first_papers(instance, _REMEDY)
+            refreshing.load_first_papers(instance, _REMEDY)
         return instance.snapshots.latest().index
     finally:
         instance.database.close()

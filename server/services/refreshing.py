@@ -1,19 +1,34 @@
-"""Storing a fetch: its papers, its fetch states and the source's status, in one transaction."""
+"""Fetching sources, and storing what they give."""
 
 import logging
-from collections.abc import Collection
+import queue
+import threading
+import time
+from collections.abc import Collection, Container
 from dataclasses import replace
 from datetime import datetime, timedelta
 
+from recommender.errors import BibscoutError
 from recommender.paper import Paper
 from seeds.download import SourceError, backoff
 from seeds.merging import Record, RecordId
 from seeds.protocol import FetchResult
-from seeds.sources import FetchReport, is_disallowed, public_name, source_for
+from seeds.sources import (
+    DEFAULT_SOURCE,
+    SOURCES,
+    FetchReport,
+    is_disallowed,
+    public_name,
+    source_for,
+)
 from server.instance import Instance, now
-from server.merging.differences import changed_records, read_compared
-from server.merging.updates import CatalogUpdate, plan_update
-from server.merging.upgrade import index_old_records
+from server.services.merging import (
+    CatalogUpdate,
+    changed_records,
+    index_old_records,
+    plan_update,
+    read_compared,
+)
 from server.store import catalog, sources
 from server.store.sources import StoredSource
 
@@ -144,3 +159,114 @@ def _updated_source(source: StoredSource, report: FetchReport, moment: datetime)
         problem=problem,
         fetch_states=source.fetch_states | states,
     )
+
+
+_CLAIM_DURATION = timedelta(minutes=10)  # after this, another process may fetch the source
+_MAX_FETCHES = 8  # at a time
+_REPEAT_SECONDS = 15  # between two fetches of a source in one run, in case it stays due
+_POLL_SECONDS = 2  # for sources that fall due while others are being fetched
+_LONGEST_WAIT = max(source.refresh_interval for source in SOURCES) + timedelta(days=1)
+
+
+def stored_sources(instance: Instance) -> list[StoredSource]:
+    with instance.database.read() as db:
+        return sources.all_sources(db)
+
+
+def load_source(instance: Instance, name: str, *, accept_shorter: bool = False) -> FetchReport:
+    """Fetch a source now. A new one is stored only if something came."""
+    with instance.database.read() as db:
+        source = sources.find_source(db, name)
+    report = instance.fetcher.fetch(name, source.fetch_states if source else {}, now())
+    if source is None and report.results:
+        with instance.database.write() as db:
+            source = sources.add_source(db, name, now() + _CLAIM_DURATION)
+    if source:
+        report = store_fetch(instance, source, report, accept_shorter=accept_shorter)
+        instance.snapshots.reload()
+    return report
+
+
+def load_first_papers(instance: Instance, remedy: str) -> None:
+    """Fetch every source now, and raise if none gives papers. A failed default is not stored."""
+    names = [source.name for source in stored_sources(instance)] or [DEFAULT_SOURCE]
+    failed = [report for name in names if not (report := load_source(instance, name)).results]
+    with instance.database.read() as db:
+        state = catalog.get_state(db)
+    if state.is_sample or not state.version:
+        cause = failed[0].cause if failed else "The sources have no papers yet"
+        raise BibscoutError(cause, remedy)
+
+
+def refresh_due_sources(instance: Instance) -> list[str]:
+    """Fetch the due sources side by side, and store each as it arrives.
+
+    Returns the names of those that gave nothing.
+    """
+    arrivals: queue.SimpleQueue[tuple[StoredSource, FetchReport | Exception]] = queue.SimpleQueue()
+    fetching: set[str] = set()
+    not_before: dict[str, float] = {}
+    failed: list[str] = []
+
+    def show(activity: str) -> None:
+        instance.activity = activity
+
+    def fetch(source: StoredSource) -> None:
+        try:
+            report = instance.fetcher.fetch(
+                source.name, source.fetch_states, now(), show, unattended=not source.requested
+            )
+            arrivals.put((source, report))
+        except Exception as error:  # raised below
+            arrivals.put((source, error))
+
+    try:
+        while True:
+            recent = {name for name, moment in not_before.items() if time.monotonic() < moment}
+            for source in _claim_due(instance, fetching | recent, _MAX_FETCHES - len(fetching)):
+                fetching.add(source.name)
+                show(f"Loading {public_name(source.name)}")
+                # A daemon, so that a server that hangs cannot delay the end of the process.
+                threading.Thread(target=fetch, args=(source,), daemon=True).start()
+            if not fetching:
+                return failed
+            try:
+                source, report = arrivals.get(timeout=_POLL_SECONDS)
+            except queue.Empty:
+                continue
+            if isinstance(report, Exception):
+                raise report
+            show(f"Indexing {public_name(source.name)}")
+            if not store_fetch(instance, source, report).results:
+                failed.append(source.name)
+            del report  # its papers need not stay in memory during indexing
+            instance.snapshots.reload()
+            fetching.remove(source.name)
+            not_before[source.name] = time.monotonic() + _REPEAT_SECONDS
+            show(f"Loading {public_name(min(fetching))}" if fetching else "")
+    finally:
+        show("")
+
+
+def _claim_due(instance: Instance, skipped: Container[str], limit: int) -> list[StoredSource]:
+    """Return the due sources. Postpone rate-limited ones, so that no other process fetches them."""
+
+    def due_among(stored: list[StoredSource]) -> list[StoredSource]:
+        return [source for source in stored if _is_due(source) and source.name not in skipped][
+            :limit
+        ]
+
+    due = due_among(stored_sources(instance))
+    if any(source_for(source.name).is_rate_limited for source in due):
+        with instance.database.write() as db:
+            due = due_among(sources.all_sources(db))
+            for position, source in enumerate(due):
+                if source_for(source.name).is_rate_limited:
+                    due[position] = replace(source, next_due_at=now() + _CLAIM_DURATION)
+                    sources.save_source(db, due[position])
+    return due
+
+
+def _is_due(source: StoredSource) -> bool:
+    """A time further off than any wait was stored while the clock was ahead."""
+    return not now() < source.next_due_at <= now() + _LONGEST_WAIT

@@ -1,1 +1,0 @@
-"""Working out how a change to the sources' records changes the catalogue."""

@@ -1,1 +1,0 @@
-"""Adding, removing and refreshing the sources of the catalogue."""

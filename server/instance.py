@@ -1,11 +1,15 @@
 """One bibscout: its settings, its database and what it holds in memory."""
 
+import base64
+import hmac
 from datetime import UTC, datetime
 from functools import partial
 
-from server.runtime.backups import back_up_before_upgrade
+from cryptography.fernet import Fernet
+
+from server.backup import back_up_before_upgrade, remove_old_backups
+from server.data_folder import load_secret_key, open_database
 from server.runtime.catalog_cache import SnapshotLoader
-from server.runtime.data_folder import load_secret_key, open_database
 from server.runtime.embeddings import EmbeddingWorker
 from server.runtime.maps import MapCache
 from server.runtime.published_cache import PublishedCache
@@ -24,6 +28,7 @@ class Instance:
         self.database = open_database(settings)
         self.secret_key = load_secret_key(settings, self.database)
         migrate(self.database, partial(back_up_before_upgrade, settings))
+        self.remove_old_backups()
         self.snapshots = SnapshotLoader(self.database, settings)
         self.embeddings = EmbeddingWorker(self.database, settings)
         self.rankings = RankingCache(self.database, settings, self.embeddings)
@@ -31,6 +36,14 @@ class Instance:
         self.maps = MapCache(settings, self.snapshots)
         self.fetcher = settings.fetcher()
         self.activity = ""  # what a slow job is doing, for pages to show
+
+    def cipher(self, purpose: bytes) -> Fernet:
+        """For secrets at rest. Each purpose has a key of its own, which is not in the database."""
+        derived = hmac.digest(self.secret_key.encode(), purpose, "sha256")
+        return Fernet(base64.urlsafe_b64encode(derived))
+
+    def remove_old_backups(self) -> None:
+        remove_old_backups(self.settings)
 
     def follow_catalog(self) -> None:
         """Index a catalogue that another process has stored, before a request needs it."""

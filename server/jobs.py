@@ -53,6 +53,7 @@ JOBS = (
     Job(Instance.follow_catalog, 2, Scope.PROCESS, in_refresh=False),
     Job(Instance.embed_new_papers, 2, Scope.PROCESS),
     Job(Instance.make_maps, 2, Scope.PROCESS, in_refresh=False),
+    Job(Instance.remove_old_backups, 600, Scope.PROCESS, in_refresh=False),
     EDITIONS,
     Job(send_due_messages, 5),
 )

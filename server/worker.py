@@ -18,8 +18,7 @@ from server.errors import StorageError
 from server.instance import Instance
 from server.jobs import EDITIONS, JOBS, Job, Scope, repeat, start_scheduler
 from server.services.delivery.editions import due_list_ids, publish_lists
-from server.store.engine.postgresql import PostgresDatabase
-from server.store.engine.queue import prepare_queue
+from server.store.engine.postgresql import PostgresDatabase, prepare_queue
 
 _log = logging.getLogger(__name__)
 

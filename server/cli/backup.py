@@ -5,7 +5,8 @@ from pathlib import Path
 
 import click
 
-from server.runtime import backups
+from server.backup import back_up
+from server.backup import restore as restore_backup
 from server.settings import load_settings
 
 
@@ -16,7 +17,7 @@ def backup(file: Path) -> None:
 
     # An exception removes the temporary file, which the default handler would leave.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    backups.back_up(load_settings(), file)
+    back_up(load_settings(), file)
     click.echo(f"Wrote {file}. Keep it private: it holds every library and key.", err=True)
 
 
@@ -26,5 +27,5 @@ def backup(file: Path) -> None:
 def restore(file: Path, replace: bool) -> None:
     """Bring back a backup, into SQLite or PostgreSQL."""
 
-    backups.restore(load_settings(), file, replace=replace)
+    restore_backup(load_settings(), file, replace=replace)
     click.echo(f"Restored {file}. Start bibscout, or restart it if it is running.", err=True)

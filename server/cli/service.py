@@ -29,10 +29,10 @@ from server.cli.options import (
 )
 from server.cli.output import summary
 from server.cli.reading import check_libraries, follow_libraries
+from server.data_folder import missing_extra
 from server.errors import StorageError
 from server.instance import Instance
 from server.jobs import EDITIONS, JOBS, SOURCES, start_scheduler
-from server.runtime.data_folder import missing_extra
 from server.services.delivery.links import Links
 from server.services.libraries import all_libraries, overview
 from server.services.sources import register_sources, source_names

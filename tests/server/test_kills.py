@@ -5,8 +5,8 @@ from datetime import datetime
 
 import pytest
 
+from server.backup import back_up, restore
 from server.instance import now
-from server.runtime.backups import back_up, restore
 from server.settings import load_settings
 from tests.server import killing
 from tests.server.kill_cases import CASES

@@ -22,7 +22,7 @@ from recommender.reading.library import File
 from server.errors import StorageError
 from server.services.libraries import delete_library
 from server.services.watching import watch_files
-from server.store.engine.queue import prepare_queue
+from server.store.engine.postgresql import prepare_queue
 from server.store.tables.lists import lists
 from server.worker import _RetryingJobManager
 from tests.postgres import outage

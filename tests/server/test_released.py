@@ -8,7 +8,7 @@ from pathlib import Path
 import feedparser
 import pytest
 
-from server.runtime.backups import back_up, restore
+from server.backup import back_up, restore
 from server.services.refreshing import refresh_due_sources, stored_sources
 from server.settings import load_settings
 from server.store.engine.database import REVISION

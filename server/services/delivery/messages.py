@@ -11,7 +11,6 @@ from feeds.digest import Digest
 from recommender.errors import BibscoutError
 from seeds.download import backoff
 from server.instance import Instance, now
-from server.runtime.encryption import cipher
 from server.services.delivery.links import Links
 from server.store import editions, lists, targets
 from server.store.engine.database import Transaction
@@ -28,13 +27,13 @@ _LONGEST_WAIT = timedelta(hours=2)
 
 
 def seal(instance: Instance, address: str) -> str:
-    return cipher(instance, _PURPOSE).encrypt(address.encode()).decode()
+    return instance.cipher(_PURPOSE).encrypt(address.encode()).decode()
 
 
 def unseal(instance: Instance, target: Target) -> str | None:
     """None if the instance's secret key has changed."""
     try:
-        return cipher(instance, _PURPOSE).decrypt(target.sealed_address).decode()
+        return instance.cipher(_PURPOSE).decrypt(target.sealed_address).decode()
     except InvalidToken:
         return None
 

@@ -1,7 +1,9 @@
 """Transactions that behave the same on SQLite and PostgreSQL."""
 
 import json
+import threading
 from abc import ABC, abstractmethod
+from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import partial
@@ -13,7 +15,6 @@ from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import DataError, DBAPIError
 
 from server.errors import StorageError, UnstorableError
-from server.store.engine.locks import FairLock, ReentrantSemaphore
 
 REVISION = "0021"
 
@@ -28,6 +29,54 @@ _READERS = 8
 _VALUES_PER_QUERY = 500
 
 _T = TypeVar("_T")
+
+
+class FairLock:
+    """A lock that is given in the order it was asked for, so that no thread starves."""
+
+    def __init__(self) -> None:
+        self._changed = threading.Condition()
+        self._queue: deque[object] = deque()
+
+    def acquire(self, seconds: float) -> bool:
+        ticket, is_first = object(), False
+        with self._changed:
+            self._queue.append(ticket)
+            try:
+                is_first = self._changed.wait_for(lambda: self._queue[0] is ticket, seconds)
+            finally:
+                if not is_first:
+                    self._queue.remove(ticket)
+                    self._changed.notify_all()
+        return is_first
+
+    def release(self) -> None:
+        with self._changed:
+            self._queue.popleft()
+            self._changed.notify_all()
+
+
+class _Depth(threading.local):
+    value = 0
+
+
+class ReentrantSemaphore:
+    """A semaphore that a thread which already holds it can acquire again without waiting."""
+
+    def __init__(self, count: int) -> None:
+        self._free = threading.Semaphore(count)
+        self._depth = _Depth()
+
+    def acquire(self, seconds: float) -> bool:
+        if not self._depth.value and not self._free.acquire(timeout=seconds):
+            return False
+        self._depth.value += 1
+        return True
+
+    def release(self) -> None:
+        self._depth.value -= 1
+        if not self._depth.value:
+            self._free.release()
 
 
 class Database(ABC):

@@ -1,15 +1,14 @@
 """Bringing a database to this release's schema."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
+from alembic import command
+from alembic.config import Config
+from alembic.script import ScriptDirectory
 from sqlalchemy import inspect, text
 
 from server.errors import StorageError
 from server.store.engine.database import REVISION, Database, Transaction
-
-if TYPE_CHECKING:  # Alembic is slow to import, and needed once for each release
-    from alembic.config import Config
 
 
 def migrate(database: Database, back_up: Callable[[Transaction, str], None]) -> None:
@@ -45,22 +44,19 @@ def has_tables(db: Transaction) -> bool:
 
 
 def is_known(revision: str) -> bool:
-    from alembic.script import ScriptDirectory
 
     scripts = ScriptDirectory.from_config(_config()).walk_revisions()
     return revision in {script.revision for script in scripts}
 
 
 def upgrade(db: Transaction, revision: str) -> None:
-    from alembic import command
 
     config = _config()
     config.attributes["connection"] = db
     command.upgrade(config, revision)
 
 
-def _config() -> "Config":
-    from alembic.config import Config
+def _config() -> Config:
 
     config = Config()
     config.set_main_option("script_location", "server.store.engine:migrations")

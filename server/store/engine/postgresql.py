@@ -1,6 +1,7 @@
 """The database that several machines share. It needs the postgres extra."""
 
 import contextlib
+import hashlib
 import re
 import threading
 import zlib
@@ -9,19 +10,21 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 import psycopg
+from procrastinate.schema import SchemaManager
 from psycopg import errors
 from psycopg.abc import Buffer
 from psycopg.conninfo import conninfo_to_dict
 from psycopg.types.string import StrDumperUnknown
-from sqlalchemy import URL, Connection, event
+from sqlalchemy import URL, Connection, event, inspect
 from sqlalchemy.exc import DBAPIError, DisconnectionError, OperationalError
 
 from server.errors import StorageError, UnstorableError
 from server.store.engine import database
-from server.store.engine.locks import FairLock, ReentrantSemaphore
+from server.store.engine.database import FairLock, ReentrantSemaphore
 
 _WRITE_LOCK = int.from_bytes(b"bibscout")
 _LIBRARY_LOCKS = int.from_bytes(b"bibs")  # the first half of each library's lock
+_QUEUE_PREFIX = "bibscout_queue_"
 _LIBRARY_WRITERS = 4  # at a time, in one process
 _SILENT_WRITER_SECONDS = 120  # then a frozen or unplugged machine loses the write lock
 # Without these, a server that vanishes is waited for as long as the system's TCP allows.
@@ -157,3 +160,22 @@ def _refuse_closed(connection: psycopg.Connection[Any], *_: Any) -> None:
         connection.pgconn.consume_input()  # the end of the stream
     except psycopg.OperationalError as error:
         raise DisconnectionError from error
+
+
+def prepare_queue(database: PostgresDatabase) -> dict[str, Any]:
+    """Create the queue's schema, and return the parameters to connect to it.
+
+    Each layout gets a new schema, so Procrastinate's own migrations are never needed. The old one
+    can be dropped, since due jobs are queued again.
+    """
+    layout = SchemaManager.get_schema()
+    schema = _QUEUE_PREFIX + hashlib.sha256(layout.encode()).hexdigest()[:8]
+    with database.alter() as db:
+        found = [name for name in inspect(db).get_schema_names() if name.startswith(_QUEUE_PREFIX)]
+        if schema not in found:
+            for outdated in found:
+                db.exec_driver_sql(f'DROP SCHEMA "{outdated}" CASCADE')
+            db.exec_driver_sql(f"CREATE SCHEMA {schema}; SET LOCAL search_path = {schema}")
+            db.exec_driver_sql(layout, execution_options={"no_parameters": True})
+    options = f"{database.parameters.get('options', '')} -c search_path={schema}"
+    return database.parameters | {"options": options}

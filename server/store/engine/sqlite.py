@@ -16,8 +16,27 @@ from server.store.engine import database
 
 _log = logging.getLogger(__name__)
 
+_OLDEST_VERSION = (3, 35)  # the first with RETURNING
 _ERASE_WAIT_SECONDS = 3  # writers wait meanwhile, and a backup can read for minutes
 _DISK_FULL = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_SHMOPEN, sqlite3.SQLITE_IOERR_SHMSIZE)
+
+
+def check_sqlite() -> None:
+    """Python uses the system's SQLite, and search needs it even beside PostgreSQL."""
+    remedy = "install a Python that brings its own, such as with “uv python install”"
+    if sqlite3.sqlite_version_info < _OLDEST_VERSION:
+        oldest = ".".join(map(str, _OLDEST_VERSION))
+        raise StorageError(
+            f"This Python has SQLite {sqlite3.sqlite_version}, and bibscout needs {oldest} or later",
+            remedy,
+        )
+    with contextlib.closing(sqlite3.connect(":memory:")) as connection:
+        try:
+            connection.execute("CREATE VIRTUAL TABLE probe USING fts5(text)")
+        except sqlite3.OperationalError:
+            raise StorageError(
+                "This Python's SQLite was built without FTS5, which search needs", remedy
+            ) from None
 
 
 class SqliteDatabase(database.Database):

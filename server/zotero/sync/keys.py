@@ -3,7 +3,6 @@
 from cryptography.fernet import InvalidToken
 
 from server.instance import Instance
-from server.runtime.encryption import cipher
 from server.store.zotero import Account
 from server.zotero.client.connection import ZoteroError
 from server.zotero.client.web_api import WebApi
@@ -13,24 +12,24 @@ _FORM_SECONDS = 3600
 
 
 def seal(instance: Instance, key: str) -> str:
-    return cipher(instance, _STORED).encrypt(key.encode()).decode()
+    return instance.cipher(_STORED).encrypt(key.encode()).decode()
 
 
 def seal_for_form(instance: Instance, key: str) -> str:
     """For a hidden field, while the owner is asked to confirm. A stored key is no use there."""
-    return cipher(instance, _IN_FORM).encrypt(key.encode()).decode()
+    return instance.cipher(_IN_FORM).encrypt(key.encode()).decode()
 
 
 def key_from_form(instance: Instance, sealed: str) -> str:
     try:
-        return cipher(instance, _IN_FORM).decrypt(sealed.encode(), ttl=_FORM_SECONDS).decode()
+        return instance.cipher(_IN_FORM).decrypt(sealed.encode(), ttl=_FORM_SECONDS).decode()
     except InvalidToken:
         raise ZoteroError("That page was open for too long", "enter the key again") from None
 
 
 def api_of(instance: Instance, account: Account) -> WebApi:
     try:
-        key = cipher(instance, _STORED).decrypt(account.sealed_key).decode()
+        key = instance.cipher(_STORED).decrypt(account.sealed_key).decode()
     except InvalidToken:
         raise ZoteroError(
             "The stored Zotero key cannot be read, as this bibscout's secret key has changed",

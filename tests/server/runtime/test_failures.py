@@ -10,7 +10,7 @@ import pytest
 
 from recommender.caching import write_cache
 from recommender.index.segment_store import SegmentStore
-from server.runtime.backups import back_up
+from server.backup import back_up
 from server.settings import load_settings
 from tests.server.owner import Owner
 from tests.server.stored import contents

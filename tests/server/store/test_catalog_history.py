@@ -2,7 +2,7 @@
 
 import pytest
 
-from server.runtime.backups import back_up, restore
+from server.backup import back_up, restore
 from server.services.refreshing import load_source
 from server.settings import load_settings
 from server.store import catalog, catalog_history

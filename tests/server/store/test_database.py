@@ -14,7 +14,7 @@ from server.errors import StorageError, UnstorableError
 from server.instance import now
 from server.store import catalog, sources
 from server.store.engine import database
-from server.store.engine.locks import FairLock
+from server.store.engine.database import FairLock
 from server.store.tables.catalog import catalog_state
 from tests.postgres import cut_connections, name_of, new_database, on_server, outage
 from tests.support import LIBRARY, eventually

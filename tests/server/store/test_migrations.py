@@ -6,9 +6,9 @@ from alembic.migration import MigrationContext
 from alembic.operations import Operations
 from sqlalchemy import inspect
 
+from server.backup import restore
+from server.data_folder import load_secret_key, open_database
 from server.errors import StorageError
-from server.runtime.backups import restore
-from server.runtime.data_folder import load_secret_key, open_database
 from server.settings import load_settings
 from server.store.engine import migrate
 from server.store.engine.database import REVISION

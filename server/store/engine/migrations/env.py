@@ -1,4 +1,4 @@
-"""Alembic's entry point. `migrating.upgrade` hands it a connection inside a transaction."""
+"""Alembic's entry point. `migrate.upgrade` hands it a connection inside a transaction."""
 
 from alembic import context
 

@@ -21,6 +21,7 @@ _STAGED_KEY = "secret-key.restore-"
 
 def open_database(settings: Settings) -> Database:
     """Open the database without migrating it."""
+    sqlite.check_sqlite()
     try:
         _make_private(settings.data_dir)
     except OSError as error:

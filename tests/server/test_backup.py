@@ -13,8 +13,8 @@ from sqlalchemy import func, select, update
 
 from recommender.errors import BibscoutError
 from recommender.reading.library import File
+from server.backup import back_up, restore
 from server.instance import now
-from server.runtime.backups import back_up, restore
 from server.settings import load_settings
 from server.store import sources
 from server.store.engine import sqlite, table_copy
@@ -24,7 +24,7 @@ from tests.postgres import new_database
 from tests.server import killing
 from tests.server.owner import import_library
 from tests.server.stored import add_a_row_to_every_table, contents
-from tests.support import LIBRARY, OTHER_LIBRARY, bibscout
+from tests.support import LIBRARY, OTHER_LIBRARY, WIDE_LIBRARY, bibscout, invented_papers
 
 on_both = pytest.mark.on_both_databases
 
@@ -204,6 +204,53 @@ def test_the_next_backup_removes_what_killed_ones_left(instance, tmp_path):
     assert [path.name for path in folder.iterdir()] == ["tuesday.zip"]
 
 
+def test_a_restored_digest_sends_nothing_twice(file, move_to, tmp_path):
+    library = tmp_path / "mine.bib"
+    library.write_bytes(WIDE_LIBRARY)
+
+    def digest():
+        result = bibscout("digest", library, "--catalog", "sample", "--top", 2)
+        found = {one.title for one in invented_papers() if one.title[:60] in result.stdout}
+        assert len(found) == 2, result.stderr
+        return found
+
+    first = digest()
+    back_up(load_settings(), file)
+    move_to("sqlite")
+    restore(load_settings(), file, replace=False)
+    second = digest()
+    restore(load_settings(), file, replace=True)  # older than the record that is there
+    assert len(first | second | digest()) == 6
+
+
+def test_a_backup_writes_nothing_outside_the_digests(instance, file, data_dir):
+    back_up(load_settings(), file)
+    with zipfile.ZipFile(file, "a") as archive:
+        archive.writestr("digests/../sent.json", "{}")
+    restore(load_settings(), file, replace=True)
+    assert not list(data_dir.rglob("sent.json"))
+
+
+def test_automatic_backups_are_removed_after_30_days(start, data_dir):
+    ages = {"before-upgrade-from-0015.zip": 31, "before-restore-1.zip": 31}
+    ages |= {"before-restore-2.zip": 29, "mine.zip": 400}
+    (data_dir / "backups").mkdir(parents=True)
+    for name, days in ages.items():
+        (data_dir / "backups" / name).touch()
+        os.utime(data_dir / "backups" / name, (now().timestamp() - days * 86400,) * 2)
+    start()
+    assert sorted(path.name for path in (data_dir / "backups").iterdir()) == [
+        "before-restore-2.zip",
+        "mine.zip",
+    ]
+
+
+def test_an_sqlite_that_is_too_old_is_explained(start, monkeypatch):
+    monkeypatch.setattr("sqlite3.sqlite_version_info", (3, 31, 1))
+    with pytest.raises(BibscoutError, match=r"needs 3\.35 or later; install a Python"):
+        start()
+
+
 def test_another_secret_key_or_a_newer_release_is_explained(start, file, move_to, monkeypatch):
     key = start().secret_key
     back_up(load_settings(), file)
@@ -224,7 +271,7 @@ def test_a_backup_that_would_be_useless_or_harmful_is_refused(start, file, data_
     start().database.close()
     with pytest.raises(BibscoutError, match="would be lost"):
         back_up(load_settings(), data_dir / "bibscout.sqlite")
-    with pytest.raises(BibscoutError, match="folder exists"):
+    with pytest.raises(BibscoutError, match="create its folder"):
         back_up(load_settings(), data_dir / "nowhere" / "backup.zip")
     monkeypatch.delenv("BIBSCOUT_SECRET_KEY")
     with pytest.raises(BibscoutError, match="no secret key"):

@@ -31,8 +31,8 @@ from server.services.lists import marks
 from server.services.lists.lists import get_list
 from server.services.lists.paging import Card, Page, Paging, ranked_page
 from server.services.lists.recommendations import recommendations
-from server.services.lists.related import export_chosen, related_cards
 from server.services.lists.search import Search, get_paper, search, search_query
+from server.services.writing import export_chosen, related_cards
 from server.store.libraries import StoredLibrary
 from server.store.marks import READING
 

@@ -6,12 +6,11 @@ from server.web.api import (
     overview,
     papers,
     plan,
-    published,
-    related,
     replies,
     shares,
     sources,
     targets,
+    writing,
 )
 from server.web.api.common import blueprint
 
@@ -22,10 +21,9 @@ __all__ = [
     "overview",
     "papers",
     "plan",
-    "published",
-    "related",
     "replies",
     "shares",
     "sources",
     "targets",
+    "writing",
 ]

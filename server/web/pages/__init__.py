@@ -6,13 +6,12 @@ from server.web.pages import (
     lists,
     overview,
     plan,
-    published,
     reading,
-    related,
     search,
     shares,
     start,
     targets,
+    writing,
 )
 from server.web.pages.common import blueprint
 
@@ -23,11 +22,10 @@ __all__ = [
     "lists",
     "overview",
     "plan",
-    "published",
     "reading",
-    "related",
     "search",
     "shares",
     "start",
     "targets",
+    "writing",
 ]

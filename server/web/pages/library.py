@@ -9,7 +9,7 @@ from recommender.errors import BibscoutError
 from server.errors import NotFoundError
 from server.services import libraries, versions
 from server.services.lists import interests
-from server.services.published import published_preprints
+from server.services.writing import published_preprints
 from server.store.libraries import StoredLibrary
 from server.store.replacements import Change
 from server.web import access

@@ -1,19 +1,108 @@
-"""bibscout published"""
+"""bibscout related, and bibscout published"""
 
+import os
+import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from recommender.errors import BibscoutError
+from recommender.export.choices import DEFAULT_TOP, parse_top
+from recommender.reading.files import MAX_FILE_BYTES, File
+from recommender.reading.library import load_file, parse_files, parse_library
+from recommender.reading.result import ParseResult
+from recommender.writing.bib_update import (
+    ONLY_BIBTEX,
+    Update,
+    is_bibtex,
+    require_bibtex,
+    update_file,
+)
+from recommender.writing.drafts import PASTED, Draft, load_draft, parse_draft
+from recommender.writing.fields import match_json
+from recommender.writing.published import Match, Matches, find_published
+from recommender.writing.related import find_related
 from server.cli.options import LIBRARY_PATH, catalog_option
 from server.cli.output import as_json, as_table, choose_format, emit
-from server.cli.ranking import refuse_to_overwrite
+from server.cli.ranking import (
+    format_option,
+    hits_format,
+    output_option,
+    refuse_to_overwrite,
+    write_hits,
+)
 from server.cli.reading import is_zotero, read_libraries
+from server.services.catalog import load_index
+from server.settings import load_settings
 
-if TYPE_CHECKING:
-    from recommender.writing.bib_update import Update
-    from recommender.writing.published import Match, Matches
+_MIN_PASTED_WORDS = 12  # fewer may be a mistyped path
+
+
+@click.command()
+@click.argument("source", metavar="DRAFT")
+@click.option(
+    "--cited", metavar="LIBRARY", multiple=True, type=LIBRARY_PATH,
+    help="Leave out its papers; if the draft cites keys from it, only those. May be repeated.",
+)  # fmt: skip
+@catalog_option
+@click.option(
+    "--top", metavar="N|all", type=parse_top, default=str(DEFAULT_TOP), show_default=True,
+    help="How many papers.",
+)  # fmt: skip
+@format_option
+@output_option
+def related(
+    source: str,
+    cited: tuple[str, ...],
+    sources: tuple[str, ...],
+    top: int | None,
+    format_: str | None,
+    output: Path | None,
+) -> None:
+    """Print papers that a draft may have missed.
+
+    DRAFT is a .tex, Markdown or text file, a zip of a project, an abstract in quotes, or “-” to
+    read standard input.
+    """
+
+    hits_format(format_, output)
+    draft = _read_draft(source, _read_cited(cited))
+    refuse_to_overwrite(output, [*draft.paths, *map(Path, [*cited, *sources])])
+    work = find_related(load_index(load_settings(), sources), draft, top)
+    for line in [work.summary, *work.warnings]:
+        click.echo(line, err=True)
+    if work.uncited:
+        click.echo("Close to the draft and in your bibliography, but not cited:", err=True)
+    for entry in work.uncited:
+        click.echo(f"  {entry.citation_key}  {entry.title}", err=True)
+    write_hits(work.hits, draft.citation_keys, format_, output)
+
+
+def _read_cited(arguments: tuple[str, ...]) -> list[ParseResult]:
+
+    if not any(map(is_zotero, arguments)):
+        return parse_files([load_file(Path(name)) for name in arguments])
+    library, group = read_libraries(arguments)
+    papers = [paper for paper in library.papers if not group or group in paper.groups]
+    return [ParseResult("Zotero", list(enumerate(papers)), citation_keys={*library.citation_keys})]
+
+
+def _read_draft(source: str, given: list[ParseResult]) -> Draft:
+
+    if source == "-":
+        return parse_draft([File(PASTED, sys.stdin.buffer.read(MAX_FILE_BYTES + 1))], given)
+    # Unlike Path.exists, this does not raise for a name that is too long.
+    if len(source.split()) > 1 and not os.path.exists(source):  # noqa: PTH110
+        if len(source.split()) < _MIN_PASTED_WORDS:
+            raise BibscoutError(
+                f"{source} does not exist",
+                f"check the path, or give a text of {_MIN_PASTED_WORDS} words or more",
+            )
+        return parse_draft([File(PASTED, source.encode(errors="replace"))], given)
+    if os.path.isdir(source):  # noqa: PTH112
+        raise BibscoutError(f"{source} is a folder", "name the draft's main file, such as main.tex")
+    return load_draft(Path(source), given)
+
 
 _BY_EXTENSION = {
     ".bib": "bibtex", ".bibtex": "bibtex", ".diff": "diff", ".patch": "diff", ".json": "json",
@@ -44,7 +133,6 @@ def published(
     output: Path | None,
 ) -> None:
     """List preprints that have been published, and update a .bib."""
-    from recommender.writing.fields import match_json
 
     refuse_to_overwrite(output, list(map(Path, sources)))
     new_library = output if output and _names_library(output, library, format_) else None
@@ -75,13 +163,8 @@ def _names_library(output: Path, library: str, format_: str | None) -> bool:
 
 def _find(
     library: str, sources: tuple[str, ...], accepted: tuple[str, ...], *, rewrites: bool
-) -> tuple["Matches", "Update | None"]:
+) -> tuple[Matches, Update | None]:
     """The library is checked first, since the catalogue may have to be downloaded."""
-    from recommender.reading.library import load_file, parse_library
-    from recommender.writing.bib_update import ONLY_BIBTEX, is_bibtex, require_bibtex, update_file
-    from recommender.writing.published import find_published
-    from server.services.catalog import load_index
-    from server.settings import load_settings
 
     if is_zotero(library):
         if rewrites:
@@ -104,33 +187,17 @@ def _find(
     return find_published(load_index(load_settings(), sources), entries), None
 
 
-def _save(update: "Update", library: Path, output: Path) -> None:
-    """An existing file is replaced in one step, so that a full disk cannot leave half a library."""
-    from recommender.atomic_write import atomic_write
-
-    if not output.is_file():
-        emit(update.data, output)
-        return
-    target = output.resolve()
-    if library.exists() and target.samefile(library):
+def _save(update: Update, library: Path, output: Path) -> None:
+    if output.is_file() and library.exists() and output.samefile(library):
         if not update.matches.sure:
             return
-        if target.read_bytes() != update.file.data:  # loading a catalogue can take minutes
+        if output.read_bytes() != update.file.data:  # loading a catalogue can take minutes
             raise BibscoutError(f"{library} was changed meanwhile", "run the command again")
-    try:
-        target.open("ab").close()  # or a read-only file would be replaced all the same
-        with atomic_write(target) as stream:
-            stream.write(update.data)
-            mode = target.stat().st_mode
-        target.chmod(mode)
-    except OSError as error:
-        raise BibscoutError(
-            f"{output} cannot be written ({error.strerror})", "choose another file with -o"
-        ) from None
+    emit(update.data, output)
 
 
-def _table(matches: list["Match"], *, for_terminal: bool) -> bytes:
-    def row(match: "Match") -> tuple[str, str]:
+def _table(matches: list[Match], *, for_terminal: bool) -> bytes:
+    def row(match: Match) -> tuple[str, str]:
         retitled = f", as “{match.paper.title}”" if match.is_retitled else ""
         key = match.entry.citation_key
         lines = [match.entry.title, match.venue_and_year + retitled, match.doubt, match.paper.url]
@@ -140,10 +207,9 @@ def _table(matches: list["Match"], *, for_terminal: bool) -> bytes:
 
 
 def _report(
-    matches: "Matches", *, can_rewrite: bool, is_rewritten: bool, written: Path | None
+    matches: Matches, *, can_rewrite: bool, is_rewritten: bool, written: Path | None
 ) -> None:
     """To stderr. Doubtful matches are here, so that no script takes one for a result."""
-    from recommender.writing.bib_update import ONLY_BIBTEX
 
     lines = []
     if matches.doubtful:

@@ -1,11 +1,18 @@
-"""Related work for a draft. The draft is only ever in memory."""
+"""Related work for a draft, and a library's preprints that have been published.
 
-from collections.abc import Iterable, Sequence
+Drafts and uploaded .bib files are only ever in memory.
+"""
+
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
+from recommender.errors import BibscoutError
 from recommender.export.entries import NotedPaper
 from recommender.export.formats import export
+from recommender.reading.files import File
+from recommender.writing.bib_update import Update, update_file
 from recommender.writing.drafts import Draft
+from recommender.writing.published import Matches
 from recommender.writing.related import RelatedWork, find_related
 from server.instance import Instance
 from server.services.lists.marks import require_paper
@@ -51,3 +58,14 @@ def export_chosen(
         papers = {paper.id: paper for paper in (require_paper(db, id_) for id_ in paper_ids)}
         keys = libraries.get_citation_keys(db, library.id)
     return export(list(map(NotedPaper, papers.values())), format_name, [*keys, *taken])
+
+
+def published_preprints(instance: Instance, library: StoredLibrary) -> Matches:
+    return instance.published.get(instance.snapshots.latest_ready(), library)
+
+
+def update_upload(instance: Instance, files: Sequence[File], accepted: Collection[str]) -> Update:
+    """The file need not be the library's, and nothing of it is stored."""
+    if len(files) != 1:
+        raise BibscoutError(f"{len(files)} files were sent", "send one .bib at a time")
+    return update_file(instance.snapshots.latest_ready().index, files[0], accepted)

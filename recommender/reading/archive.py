@@ -24,8 +24,7 @@ def member_names(file: File) -> list[str]:
     """Empty unless the file is a zip archive."""
     if not file.data.startswith(b"PK\x03\x04"):
         return []
-    with _opened(file) as archive:
-        return archive.namelist()
+    return Archive(file).names
 
 
 def is_archive(file: File) -> bool:
@@ -53,14 +52,33 @@ def possible_bibliographies(file: File, max_bytes: int) -> list[File]:
 
 
 def unpack(file: File, names: Iterable[str], max_bytes: int = MAX_FILE_BYTES) -> dict[str, bytes]:
-    with _opened(file) as archive:
-        members = [archive.getinfo(name) for name in dict.fromkeys(names)]
-        if sum(member.file_size for member in members) > max_bytes:
+    return Archive(file, max_bytes).unpack(names)
+
+
+class Archive:
+    """A zip whose directory is read once. `max_bytes` limits all that is unpacked from it."""
+
+    def __init__(self, file: File, max_bytes: int = MAX_FILE_BYTES) -> None:
+        if file.data.count(b"PK\x01\x02") > MAX_ARCHIVE_MEMBERS:  # starts each directory entry
             raise TooLargeError(
-                f"{file.name} unpacks to more than the limit of {MAX_FILE_BYTES >> 20} MiB",
+                f"{file.name} holds more than {MAX_ARCHIVE_MEMBERS:,} files, which is the limit",
+                "give only the file with your references",
+            )
+        self._name, self._room = file.name, max_bytes
+        with _reporting_damage(file.name):
+            self._zip = zipfile.ZipFile(io.BytesIO(file.data))
+        self.names = self._zip.namelist()
+
+    def unpack(self, names: Iterable[str]) -> dict[str, bytes]:
+        members = [self._zip.getinfo(name) for name in dict.fromkeys(names)]
+        self._room -= sum(member.file_size for member in members)
+        if self._room < 0:
+            raise TooLargeError(
+                f"{self._name} unpacks to more than the limit of {MAX_FILE_BYTES >> 20} MiB",
                 "give only the file or sheet with your references",
             )
-        return {member.filename: _read(archive, member, file.name) for member in members}
+        with _reporting_damage(self._name):
+            return {member.filename: _read(self._zip, member, self._name) for member in members}
 
 
 def _read(archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str) -> bytes:
@@ -74,17 +92,11 @@ def _read(archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str) -> bytes
 
 
 @contextmanager
-def _opened(file: File) -> Iterator[zipfile.ZipFile]:
-    if file.data.count(b"PK\x01\x02") > MAX_ARCHIVE_MEMBERS:  # starts each entry of the directory
-        raise TooLargeError(
-            f"{file.name} holds more than {MAX_ARCHIVE_MEMBERS:,} files, which is the limit",
-            "give only the file with your references",
-        )
+def _reporting_damage(name: str) -> Iterator[None]:
     try:
-        with zipfile.ZipFile(io.BytesIO(file.data)) as archive:
-            yield archive
+        yield
     except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, OverflowError, RuntimeError):
         raise UnreadableFileError(
-            f"{file.name} is a zip archive or workbook that is damaged or cut off",
+            f"{name} is a zip archive or workbook that is damaged or cut off",
             "download or save it again",
         ) from None

@@ -42,8 +42,7 @@ class Corpus:
         self.short_texts = ShortTexts(self.matrix)
         authors = [(segment.authors, rows) for segment, rows in self._segments]
         self.authors = AuthorIndex(SegmentedMatrix.join(authors))
-        searchable = [(segment.search, rows) for segment, rows in self._segments]
-        self.search = SearchIndex(searchable, size)
+        self.search = SearchIndex(self.papers)
 
     @classmethod
     def of(cls, papers: Sequence[Paper], cache_dir: Path | None = None) -> Self:

@@ -24,7 +24,6 @@ from recommender.index.authors import team_of
 from recommender.index.matrix import Postings
 from recommender.index.terms import TermCounter, sublinear
 from recommender.paper import Paper, Slot
-from recommender.search.search_segment import SearchSegment
 
 # Raise it when a segment would come out otherwise: its layout, terms, names or `match_keys`.
 FORMAT = 7
@@ -79,7 +78,6 @@ class Segment:
         self.papers = _Records(arrays["records"], arrays["offsets"])
         self.terms = replace(self._postings("terms"), values=sublinear)
         self.authors = self._postings("authors")
-        self.search = SearchSegment(self.papers, path and path.with_suffix(".search"))
 
     def __len__(self) -> int:
         return len(self.papers)

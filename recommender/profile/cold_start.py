@@ -11,7 +11,6 @@ from recommender.index.corpus import Corpus
 from recommender.index.tokens import as_word, singular, tokens
 from recommender.paper import Paper
 from recommender.profile.profile import Profile
-from recommender.search.grammar import WordQuery
 
 _CANDIDATES = 50
 _ENOUGH = 0.8  # of a short topic's weight
@@ -45,7 +44,7 @@ def unknown_words(corpus: Corpus, topics: list[str]) -> dict[str, str]:
     return {
         word: "".join(get_close_matches(word, corpus.words, 1, _SPELLING_CUTOFF))
         for word in dict.fromkeys(typed)
-        if not corpus.search.with_terms([word]).any()
+        if not corpus.search.with_term(word).any()
     }
 
 
@@ -100,4 +99,6 @@ def _shares(corpus: Corpus, words: list[str]) -> Floats:
 def _papers_with(corpus: Corpus, word: str) -> tuple[Mask, Mask]:
     """Anywhere, and in the title. Other endings count: "predicting" finds "prediction"."""
     stem = _ENDING.sub("", singular(word))
-    return corpus.search.search(WordQuery(((stem,),)), prefixes=len(stem) >= _MIN_STEM)
+    search, as_prefix = corpus.search, len(stem) >= _MIN_STEM
+    in_title = search.with_term(stem, "title", as_prefix=as_prefix)
+    return search.with_term(stem, as_prefix=as_prefix), in_title

@@ -1,7 +1,4 @@
-"""A list's filters. Its form, its page, the API, the store and `rank` all follow this table.
-
-The command line imports this module for its help, so it must not import NumPy.
-"""
+"""A list's filters. Its form, its page, the API, the store and `rank` all follow this table."""
 
 # ruff: noqa: RUF009  (`_declare` returns a dataclass field)
 
@@ -11,7 +8,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from recommender.errors import BibscoutError
-from recommender.search.grammar import WordQuery, parse_names, parse_query
+from recommender.search.grammar import Query, parse_exclusions, parse_names, parse_query
 
 Lines = tuple[str, ...]  # a filter's value, as typed
 
@@ -43,17 +40,13 @@ class Filter:
                 )
 
 
-def _parse_terms(text: str) -> tuple[str, ...]:
+def _parse_required(text: str) -> Query:
     """Line by line, so that an operator at the end of one does not reach into the next."""
-    return tuple(term for line in text.splitlines() for term in parse_query(line).terms)
+    return Query(tuple(part for line in text.splitlines() for part in parse_query(line).parts))
 
 
-def _parse_required(text: str) -> WordQuery:
-    queries = [parse_query(line) for line in text.splitlines()]
-    return WordQuery(
-        tuple(group for query in queries for group in query.wanted),
-        tuple(term for query in queries for term in query.unwanted),
-    )
+def _parse_excluded(text: str) -> Query:
+    return Query(tuple(part for line in text.splitlines() for part in parse_exclusions(line).parts))
 
 
 def _parse_followed(text: str) -> list[str]:
@@ -82,7 +75,10 @@ def _parse_known_authors(text: str) -> list[str]:
 
 def _parse_years(text: str) -> list[range]:
     spans = []
-    for term in _parse_terms(re.sub(r"(?<!\S)[-\u2013](?=\d)", "..", text)):
+    years = _parse_required(re.sub(r"(?<!\S)[-\u2013](?=\d)", "..", text))
+    if years.unwanted:
+        raise BibscoutError(f"“{text}” would leave a year out", "name the years to keep")
+    for term in years.wanted_terms:
         match = _YEARS.fullmatch(term)
         first, dash, last = match.groups() if match else (None, None, None)
         span = range(int(first or 0), int(last or (_LAST_YEAR if dash else first or -1)) + 1)
@@ -116,7 +112,7 @@ class Filters:
             hint="Words or phrases with commas between; a paper needs them all. "
             'For either of two, write: diffusion OR "flow matching".',
             metavar="WORDS",
-            parse=_parse_terms,
+            parse=lambda text: _parse_required(text).parts,
             describe=lambda text: _parse_required(text).describe(),
             multiline=True,
         )
@@ -126,8 +122,8 @@ class Filters:
             label="Must not mention",
             hint="Words or phrases, any of which rules a paper out.",
             metavar="WORDS",
-            parse=_parse_terms,
-            describe=lambda text: WordQuery(unwanted=_parse_terms(text)).describe(),
+            parse=lambda text: _parse_excluded(text).parts,
+            describe=lambda text: _parse_excluded(text).describe(),
             multiline=True,
         )
     )
@@ -182,9 +178,9 @@ class Filters:
     )
 
     @property
-    def words(self) -> WordQuery:
+    def words(self) -> Query:
         required = _parse_required("\n".join(self.require))
-        return WordQuery(required.wanted, required.unwanted + _parse_terms("\n".join(self.exclude)))
+        return Query(required.parts + _parse_excluded("\n".join(self.exclude)).parts)
 
     @property
     def followed(self) -> list[str]:

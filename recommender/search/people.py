@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 from anyascii import anyascii
+from numpy.typing import NDArray
 
-from recommender.index.arrays import Integers
 from recommender.paper import Author
 
 Words = tuple[str, ...]
+Rows = NDArray[np.int64]
 
 # The first half of "Yu-Xiang" keeps its hyphen, so that it differs from the name "Yu".
 _NAME_WORD = re.compile(r"[a-z\d]{2,}-(?=[a-z])|[a-z\d]+")
@@ -21,7 +22,7 @@ _SUFFIXES = {"jr", "sr", "ii", "iii"}
 class _Person(NamedTuple):
     given: Words
     family: Words
-    rows: Integers
+    rows: Rows
 
 
 def name_keys(author: Author) -> Iterator[tuple[str, str]]:
@@ -35,12 +36,12 @@ def name_keys(author: Author) -> Iterator[tuple[str, str]]:
 
 class People:
     def __init__(
-        self, keys: Callable[[str, Callable[[str], bool]], Iterator[tuple[str, Integers]]]
+        self, keys: Callable[[str, Callable[[str], bool]], Iterator[tuple[str, Rows]]]
     ) -> None:
         """`keys` gives those of `name_keys` that are of a kind and pass a test, with their rows."""
         self._keys = keys
 
-    def rows_of(self, name: str) -> Integers:
+    def rows_of(self, name: str) -> Rows:
         """Given names may be initials or left out.
 
         "Yang Liu" and "Liu Yang" are two people, so the family name is taken to come first only
@@ -50,7 +51,7 @@ class People:
         found = list(self._named(typed))
         as_written = [author for author in found if author.family[-1] == typed[-1]]
         return np.concatenate(
-            [np.zeros(0, np.int32), *(author.rows for author in as_written or found)]
+            [np.zeros(0, np.int64), *(author.rows for author in as_written or found)]
         )
 
     def is_name(self, text: str) -> bool:
@@ -64,12 +65,11 @@ class People:
         )
 
     def could_be_name(self, text: str) -> bool:
-        """Whether it is a word that is only ever a first name, and then a family name."""
+        """Whether it is somebody's first name and then somebody's family name."""
         typed = _typed_words(text)
         return (
-            len(typed) == 2
+            len(typed) == len(text.split()) == 2
             and self._has(f"given {typed[0]}")
-            and not self._has(f"family {typed[0]}")
             and self._has(f"family {typed[1]}")
         )
 

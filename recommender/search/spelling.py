@@ -1,20 +1,33 @@
 """Which spellings are the same word to searches, filters and highlighting.
 
-Case, accents, hyphens and plurals do not matter, and a Greek letter equals its name. The ranker
-has its own, coarser terms in `tokens.py`.
+Case, accents, hyphens, plurals and British or American spelling do not matter, and a Greek letter
+equals its name. The signs that end "C++", "C#" and "A*" count as a word after the letters.
 """
 
 import re
+import string
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
 
-from recommender.index.tokens import BREAK, tokens
 from recommender.text.cleaning import fold
 
 Span = tuple[int, int]
 Spelling = list[list[str]]  # each word's forms; one that ends in "*" is the start of a word
+
+_BREAK = "."  # the token for the end of a phrase
+_ENDS_PHRASE = '.,;:!?()[]"'
+_PUNCTUATION = bytes.maketrans(
+    string.punctuation.encode(),
+    "".join(_BREAK if sign in _ENDS_PHRASE else " " for sign in string.punctuation).encode(),
+)
+_URL = re.compile(r"https?://\S+")
+_STARS = "*\u2217\u22c6\u2605"
+_SIGN = rf"(?:\+\+|[+#{_STARS}](?![\w+#{_STARS}]))"
+_SIGNS = re.compile(rf"(?<=[^\W_])\^?({_SIGN})")
+_SIGN_TOKENS = {"++": "++", "+": "+", "#": "#"}  # and "~" for a star, which FTS5 would read itself
+_WILDCARD = re.compile(r"(\b[a-z]{4,})\*")  # a habit from other engines, and no name
 
 _GREEK_NAMES = (
     "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho "
@@ -25,7 +38,9 @@ _GREEK = dict(zip("αβγδεζηθικλμνξοπρστυφχψω", _GREEK_NAM
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003ffff"
 _NON_ASCII = re.compile(r"[^\x00-\x7f]")
 _HYPHENATED = re.compile(r"\b\w++(?:-\w++)+")
-_WORD_OR_BREAK = re.compile(rf'[{_UNSPACED}]|[^\W_{_UNSPACED}]+|[.,;:!?()\[\]"]')
+_WORD_OR_BREAK = re.compile(
+    rf'[{_UNSPACED}]|[^\W_{_UNSPACED}]+|[.,;:!?()\[\]"]|(?<=[^\W_])\^?{_SIGN}'
+)
 
 _IRREGULAR_PLURALS = {
     "appendix": "appendices", "automaton": "automata", "axis": "axes", "child": "children",
@@ -44,13 +59,46 @@ _CAPITAL_S = "\N{LATIN LETTER SMALL CAPITAL S}"
 _CONTROL = re.compile(r"[\x00-\x1f\x7f]")
 _TAKES_ES = re.compile(r".+(?:ch|sh|ss|x|z)|..+(?:as|us|ns)|...+o")
 
+# What comes before, the British and the American letters, and what comes after. A rule may make a
+# word that does not exist, but never another real one, as "four" and "for" would be.
+_VARIANTS = [
+    (r"\w{3}[iy]", "s", "z", r"(?:e[dsr]?|ers|ing|ingly|abl[ey]|ability|ations?|ational)$"),
+    (r"avi|col|fav|flav|harb|hon|hum|lab|neighb|od|rig|rum|sav|tum|vap|deav|arm", "our", "or", ""),
+    (r"cent|met|fib|lit|theat|calib", "re", "er", r"s?$"),
+    (r"cent", "red", "ered", "$"),
+    (r"cent", "ring", "ering", "$"),
+    (
+        r"model|label|travel|signal|cancel|nnel|level|fuel|counsel|duel",
+        "l",
+        "",
+        r"(?:ing|e[dr]|or)",
+    ),
+    (r"defen|offen|licen|preten", "c", "s", r"e[sd]?$"),
+    (r"analog|catalog|dialog|homolog", "ue", "", r"s?$"),
+    (r"^(?:h|p|an|leuk|isch|orthop|gyn|arch|encyclop|anth)", "ae", "e", r"(?:m[aio]|d|sth|co|ol)"),
+    (r"^f|^", "oe", "e", r"(?:tal|tus|strog|dema|soph)"),
+    (r"^gr", "e", "a", r"y(?:scale)?$"),
+    (r"^art", "e", "i", "fact"),
+    (r"^program", "me", "", r"s?$"),
+    (r"^ag|judg|acknowledg", "e", "", r"(?:ing|ments?)$"),
+    (r"^s", "c", "k", "eptic"),
+    (r"^sul", "ph", "f", ""),
+    (r"^alumin", "ium", "um", "$"),
+    (r"^man", "oeuvre", "euver", r"s?$"),
+]
+_RESPELLINGS = [
+    (re.compile(f"({before}){written}(?={after})"), rf"\g<1>{other}")
+    for before, british, american, after in _VARIANTS
+    for written, other in ((british, american), (american, british))
+]
+
 
 class Phrase:
     """A word or phrase to look for in `searchable` texts."""
 
     def __init__(self, text: str, *, as_prefix: bool = False) -> None:
         """With `as_prefix`, the last word may also be the start of a longer one."""
-        text = _CONTROL.sub(" ", text)
+        text = _WILDCARD.sub(r"\1", _CONTROL.sub(" ", text))
         self.spellings: list[Spelling] = []
         for spelt in sorted({_comparable(text), _comparable(text.replace("-", ""))} - {""}):
             words = spelt.split()
@@ -61,10 +109,10 @@ class Phrase:
 
 def searchable(parts: Iterable[str]) -> str:
     """The words of a document, then each hyphenated word again in one piece, as others write it."""
-    text = BREAK.join(parts)
+    text = _BREAK.join(parts)
     with_hyphens = " ".join([word for word in text.split() if "-" in word])  # faster to scan
     joined = (word.replace("-", "") for word in _HYPHENATED.findall(with_hyphens))
-    return _comparable(BREAK.join([text, *joined]))
+    return _comparable(_BREAK.join([text, *joined]))
 
 
 def spans_of(phrases: Iterable[Phrase], text: str) -> list[Span]:
@@ -100,7 +148,9 @@ def spans_of(phrases: Iterable[Phrase], text: str) -> list[Span]:
 
 @lru_cache(maxsize=32768)
 def _comparable_word(word: str) -> str:
-    return _comparable(word).replace(" ", "") or BREAK
+    if sign := _SIGNS.fullmatch(f"a{word}", 1):
+        return _SIGN_TOKENS.get(sign[1], "~")
+    return _comparable(word).replace(" ", "") or _BREAK
 
 
 def _comparable(text: str) -> str:
@@ -109,17 +159,37 @@ def _comparable(text: str) -> str:
     if "^" in text:
         text = re.sub(r"\^(?=\d)", "", text)  # as typed for a superscript
     text = _ACRONYM_ENDING.sub(lambda ending: _CAPITAL_S if ending[0] == "S" else "", text)
-    return " ".join(tokens(text)).strip(BREAK + " ")
+    if "http" in text:
+        text = _URL.sub(_BREAK, text)
+    parts = _SIGNS.split(text) if "+" in text or "#" in text or "*" in text else [text]
+    parts[::2] = map(_tokens, parts[::2])
+    parts[1::2] = (_SIGN_TOKENS.get(sign, "~") for sign in parts[1::2])
+    return " ".join(parts).strip(_BREAK + " ")
+
+
+def _tokens(text: str) -> str:
+    """In lower case, with a break wherever punctuation ends a phrase."""
+    return text.encode().lower().translate(_PUNCTUATION).replace(b".", b" . ").decode()
 
 
 @lru_cache(maxsize=8192)
 def _spelt(character: str) -> str:
     if re.match(f"[{_UNSPACED}]", character):
         return f" {character} "
-    return _GREEK.get(fold(character), character)
+    if character in _STARS:
+        return "*"
+    return _GREEK.get(fold(character), fold(character)) if character.isalnum() else " "
 
 
 def _forms(word: str) -> set[str]:
+    """A word in each spelling and number."""
+    spellings = {word}
+    for pattern, replacement in _RESPELLINGS:
+        spellings |= {pattern.sub(replacement, spelt) for spelt in spellings}
+    return {form for spelt in spellings for form in _numbers(spelt)}
+
+
+def _numbers(word: str) -> set[str]:
     """A word with its possible plurals and singulars.
 
     Cutting words to one stem fails, since "caches" and "patches", or "GUIs" and "basis", end alike.
@@ -134,7 +204,7 @@ def _forms(word: str) -> set[str]:
 
 
 def _plurals(word: str) -> set[str]:
-    if len(word) < 2 or word.isdigit():
+    if len(word) < 2 or word.isdigit() or not word[-1].isalnum():
         return set()
     plurals = set() if word.endswith("s") else {word + "s"}
     if _TAKES_ES.fullmatch(word):

@@ -8,7 +8,6 @@ from typing import Any, Self
 from sqlalchemy import Executable, delete, insert, or_, select, update
 
 from recommender.search.filters import Filters
-from recommender.search.grammar import quote_literal_name, quote_literal_terms
 from server.store.engine.database import Transaction
 from server.store.tables.lists import lists
 
@@ -25,7 +24,6 @@ class ListOptions(Filters):
     edition_size: int = 0
     schedule: str = ""
     zone: str = ""
-    grammar: int = 2  # of the filters' lines. Absent from records whose only operator was OR
 
     @property
     def selection(self) -> Self:
@@ -88,15 +86,7 @@ def _options(record: Any) -> ListOptions:
         name: tuple(value) if isinstance(value, list) else value for name, value in record.items()
     }
     values.setdefault("repeats", False)  # as the first releases, which stored no options, behaved
-    options = ListOptions(**values)  # type: ignore[arg-type]
-    if "grammar" in record:
-        return options
-    return replace(
-        options,
-        require=tuple(map(quote_literal_terms, options.require)),
-        exclude=tuple(map(quote_literal_terms, options.exclude)),
-        follow=tuple(map(quote_literal_name, options.follow)),
-    )
+    return ListOptions(**values)  # type: ignore[arg-type]
 
 
 def lists_of(db: Transaction, library_id: str) -> list[PaperList]:

@@ -11,7 +11,7 @@ from recommender.index.arrays import Mask
 from recommender.paper import Paper
 from recommender.ranking.ranking import Ranking
 from recommender.reading.library import File, parse_library
-from recommender.search.grammar import WordQuery, parse_names
+from recommender.search.grammar import Query, parse_names
 from recommender.search.search import LONGEST_SEARCH, SearchIndex
 from server.errors import NotFoundError
 from server.instance import Instance
@@ -60,8 +60,8 @@ def search(ranked: Recommendations, wanted: Search, paging: Paging) -> Page:
     return ranked_page(ranked, paging, search_ranking(ranked, wanted))
 
 
-def search_query(ranked: Recommendations, wanted: Search) -> WordQuery:
-    return ranked.snapshot.index.search.parse_search(wanted.q)
+def search_query(ranked: Recommendations, wanted: Search) -> Query:
+    return ranked.snapshot.index.search.search(wanted.q).query
 
 
 def search_ranking(ranked: Recommendations, wanted: Search) -> Ranking:
@@ -69,9 +69,9 @@ def search_ranking(ranked: Recommendations, wanted: Search) -> Ranking:
 
     Within that, what fits the library best.
     """
-    search_index, query = ranked.snapshot.index.search, search_query(ranked, wanted)
-    found, in_heading = search_index.search(query)
-    found &= bool(query or not wanted.q.strip())
+    search_index = ranked.snapshot.index.search
+    closeness = search_index.search(wanted.q).closeness
+    found = closeness > 0
     if wanted.venue:
         found &= search_index.where("venue", lambda venue: venue.lower() == wanted.venue.lower())
     if wanted.topic:  # or a subtopic of it
@@ -81,8 +81,7 @@ def search_ranking(ranked: Recommendations, wanted: Search) -> Ranking:
         found &= search_index.where("distinction", lambda kind: kind == wanted.distinction)
     if wanted.author.strip():
         found &= np.any([_by_all(search_index, team) for team in wanted.teams], axis=0)
-    titled = search_index.titled(wanted.q) & found
-    return ranked.ranking.refilter(found, titled if titled.any() else in_heading)
+    return ranked.ranking.refilter(found, closeness == closeness[found].max(initial=0))
 
 
 def _by_all(search_index: SearchIndex, names: list[str]) -> Mask:

@@ -1,20 +1,15 @@
 """Searches and lists' filters, as typed into pages, the API and `rank`."""
 
 import json
-import subprocess
-import sys
 
 import lxml.html
 import pytest
 from click.testing import CliRunner
-from sqlalchemy import update
 from werkzeug.datastructures import MultiDict
 
-from recommender.search.filters import FILTERS
 from server.cli.rank import rank
 from server.services.refreshing import refresh_due_sources
 from server.services.sources import register_sources
-from server.store.tables.lists import lists
 from server.web.app import create_app
 from tests.server.owner import Owner
 from tests.support import ABSTRACTS_PATH, paper, read, site_row
@@ -206,23 +201,6 @@ def test_a_list_can_be_limited_to_orals_or_spotlights(site, start, tmp_path):
     assert keys(hit["title"] for hit in json.loads(ranked.stdout)) == ["greek"]
 
 
-@pytest.mark.parametrize(
-    ("stored", "found"),
-    [
-        ({"require": ["-diffusion"]}, {"diffusion"}),
-        ({"require": ["Is NOT Enough OR KV cache"]}, {"diffusion", "cache", "caches"}),
-        ({"exclude": ["LLM or agent"]}, set(PAPERS)),
-    ],
-)
-def test_a_list_stored_before_the_grammar_keeps_its_meaning(owner, instance, stored, found):
-    with instance.database.write() as db:
-        db.execute(update(lists).values(options=stored))
-    assert set(keys(owner.titles())) == found
-    [main] = owner.get("/lists")["items"]
-    owner.ok("PATCH", main["links"]["list"], json={name: main[name] for name in stored})
-    assert set(keys(owner.titles())) == found
-
-
 def test_rank_writes_no_file_when_no_paper_passes(tmp_path, catalog):
     output = tmp_path / "picks.bib"
     output.write_text("earlier picks")
@@ -230,16 +208,6 @@ def test_rank_writes_no_file_when_no_paper_passes(tmp_path, catalog):
     assert "No paper passes" in ranked.stderr
     assert "picks.bib was not written" in ranked.stderr
     assert output.read_text() == "earlier picks"
-
-
-def test_the_help_of_rank_has_every_filter_and_needs_no_heavy_import():
-    ran = subprocess.run(
-        [sys.executable, "-X", "importtime", "-m", "server", "rank", "--help"],
-        capture_output=True, text=True, check=True,
-    )  # fmt: skip
-    assert all(f"--{name}".replace("_", "-") in ran.stdout for name in FILTERS)
-    assert "numpy" not in ran.stderr
-    assert "sqlalchemy" not in ran.stderr
 
 
 def test_the_form_takes_an_interest_by_its_whole_name_only(client):

@@ -60,7 +60,7 @@ def test_the_cache_can_be_deleted_under_a_running_service(instance, start, site)
     shutil.rmtree(instance.settings.cache_dir)
     add_kettles(instance, site)
     for process in (instance, start()):
-        assert process.snapshots.latest().index.search.with_terms(["kettles"]).sum() == 1
+        assert process.snapshots.latest().index.search.with_term("kettles").sum() == 1
 
 
 def test_a_command_opens_the_database_only_if_the_index_is_behind(instance, start, site):

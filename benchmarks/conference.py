@@ -35,10 +35,10 @@ def run(data: Path) -> None:
 def _map(instance: Instance) -> str:
     """Gives the id of a region. The topics that authors chose play no part in making the map."""
     snapshot = instance.snapshots.latest()
-    instance.maps.get(snapshot, "ICML 2026")
+    instance.maps.request(snapshot, "ICML 2026")
     start = time.process_time()
     instance.make_maps()
-    seconds, made = time.process_time() - start, instance.maps.get(snapshot, "ICML 2026").map
+    seconds, made = time.process_time() - start, instance.maps.read("ICML 2026")
     assert made
     topic_of = {paper.id: paper.topic for paper in snapshot.index.papers}
     topics = np.array([topic_of[paper_id] for paper_id in made.ids])

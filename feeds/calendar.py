@@ -5,10 +5,10 @@ from datetime import datetime, timedelta
 
 from icalendar import Calendar, Event
 
+from recommender.conference.plan import Plan, PlannedSession, Visit
+from recommender.conference.timetable import Session, span
 from recommender.identifiers import identifier_of
 from recommender.paper import Slot
-from recommender.planning.plan import Plan, PlannedSession, Visit
-from recommender.planning.timetable import Session, span
 
 _REFRESH = timedelta(hours=1)
 _MARGIN = timedelta(days=2)  # of the zone's rules, around the conference

@@ -10,10 +10,10 @@ from functools import partial
 from typing import Any
 from urllib.parse import urljoin
 
+from recommender.conference.venues import zone_of
 from recommender.errors import BibscoutError
 from recommender.identifiers import find_identifiers, identifier_of, web_address
 from recommender.paper import Author, Paper, Slot
-from recommender.planning.cities import zone_of
 from recommender.reading.files import File
 from recommender.text.cleaning import clean_text, markup_of, tidy, without_markdown
 from recommender.text.names import name_from_display

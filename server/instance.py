@@ -9,9 +9,9 @@ from cryptography.fernet import Fernet
 
 from server.backup import back_up_before_upgrade, remove_old_backups
 from server.data_folder import load_secret_key, open_database
+from server.maps import MapFiles
 from server.runtime.catalog_cache import SnapshotLoader
 from server.runtime.embeddings import EmbeddingWorker
-from server.runtime.maps import MapCache
 from server.runtime.published_cache import PublishedCache
 from server.runtime.ranking_cache import RankingCache
 from server.settings import Settings
@@ -33,7 +33,7 @@ class Instance:
         self.embeddings = EmbeddingWorker(self.database, settings)
         self.rankings = RankingCache(self.database, settings, self.embeddings)
         self.published = PublishedCache(self.database)
-        self.maps = MapCache(settings, self.snapshots)
+        self.maps = MapFiles(settings, self.snapshots)
         self.fetcher = settings.fetcher()
         self.activity = ""  # what a slow job is doing, for pages to show
 

@@ -3,20 +3,21 @@
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+from feeds.calendar import write_calendar
+from recommender.conference.plan import DEFAULT_POSTERS, Plan, PlanChoices, Visit, make_plan
+from recommender.conference.timetable import choose_conference, conferences
+from recommender.conference.venues import find_zone, slot_text
 from recommender.errors import BibscoutError
 from recommender.export.choices import parse_top
-from recommender.planning.choices import DEFAULT_POSTERS, PlanChoices
-from recommender.planning.cities import find_zone, slot_text
 from server.cli.options import catalog_option, libraries_argument, recency_option, semantic_option
 from server.cli.output import as_json, as_table, choose_format, emit
 from server.cli.ranking import interest_option, output_option, rank_library, refuse_to_overwrite
-
-if TYPE_CHECKING:
-    from recommender.planning.plan import Plan, Visit
+from server.settings import load_settings
+from server.web.plan_files import write_page
 
 _BY_EXTENSION = {".txt": "table", ".json": "json", ".ics": "ics", ".html": "html", ".htm": "html"}
 
@@ -53,9 +54,6 @@ def plan(
     output: Path | None,
 ) -> None:
     """Print the posters and talks to see at a conference."""
-    from recommender.planning.plan import make_plan
-    from recommender.planning.timetable import choose_conference, conferences
-    from server.settings import load_settings
 
     settings, now = load_settings(semantic=semantic, recency=recency), datetime.now(UTC)
     format_ = choose_format(format_, output, _BY_EXTENSION)
@@ -78,14 +76,10 @@ def plan(
     emit(_write(made, format_, now, for_terminal=not output), output)
 
 
-def _write(plan: "Plan", format_: str, now: datetime, *, for_terminal: bool) -> bytes:
+def _write(plan: Plan, format_: str, now: datetime, *, for_terminal: bool) -> bytes:
     if format_ == "ics":
-        from feeds.calendar import write_calendar
-
         return write_calendar(plan, now)
     if format_ == "html":
-        from server.web.rendering.plan_files import write_page
-
         return write_page(plan)
     if format_ == "json":
         return as_json(
@@ -102,13 +96,13 @@ def _write(plan: "Plan", format_: str, now: datetime, *, for_terminal: bool) -> 
     return b"\n".join(parts)
 
 
-def _paper_json(plan: "Plan", visit: "Visit") -> dict[str, Any]:
+def _paper_json(plan: Plan, visit: Visit) -> dict[str, Any]:
     assert visit.hit  # a command has no marks, so every paper is ranked
     return visit.hit.as_json() | plan.slot_json(visit)
 
 
-def _tables(plan: "Plan") -> Iterator[tuple[str, str, list[tuple[str, str, str]]]]:
-    def row(place: str, visit: "Visit", *more: str) -> tuple[str, str, str]:
+def _tables(plan: Plan) -> Iterator[tuple[str, str, list[tuple[str, str, str]]]]:
+    def row(place: str, visit: Visit, *more: str) -> tuple[str, str, str]:
         return place, visit.hit.strength if visit.hit else "", "\n".join([visit.paper.title, *more])
 
     for day, sessions in plan.days():

@@ -9,12 +9,12 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
+from recommender.conference.venues import zone_names
 from recommender.errors import BibscoutError, TooLargeError
 from recommender.export.entries import NotedPaper
 from recommender.export.formats import export
 from recommender.identity import words
 from recommender.paper import Paper
-from recommender.planning.cities import zone_names
 from recommender.reading.library import File, Library, parse_library
 from recommender.text.cleaning import tidy
 from seeds.sample import sample_library

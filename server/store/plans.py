@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, field
 
 from sqlalchemy import delete, insert, select
 
-from recommender.planning.choices import PlanChoices
+from recommender.conference.plan import PlanChoices
 from server.store.engine.database import Transaction
 from server.store.tables.lists import plans
 

@@ -6,11 +6,11 @@ from urllib.parse import urlsplit
 
 from flask import Flask
 
+from recommender.conference.venues import slot_text
 from recommender.export.choices import DEFAULT_TOP
 from recommender.export.formats import FORMATS
 from recommender.identifiers import identifier_of
 from recommender.paper import Paper
-from recommender.planning.cities import slot_text
 from recommender.reading.formats import FORMAT_NAMES
 from server.web.abstracts import abstract_html
 

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
+from recommender.conference.venues import slot_text
 from recommender.paper import Paper
-from recommender.planning.cities import slot_text
 from seeds.files import read_path
 from seeds.merging import merge
 from tests.support import paper, site_row

@@ -1,6 +1,6 @@
 """A library that uses every feature, so that every table has rows of it."""
 
-from recommender.planning.choices import PlanChoices
+from recommender.conference.plan import PlanChoices
 from server.services.delivery.targets import add_target
 from server.store.plans import StoredPlan, save_plan
 from server.web.app import create_app

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 from tzlocal import get_localzone
 
 from feeds.schedule import Schedule
-from recommender.planning.cities import zone_names
+from recommender.conference.venues import zone_names
 from server.settings import Settings
 from server.store.lists import ListOptions
 

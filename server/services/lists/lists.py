@@ -7,8 +7,8 @@ from functools import partial
 from typing import Any
 
 from feeds.schedule import Schedule
+from recommender.conference.venues import zone_names
 from recommender.errors import BibscoutError
-from recommender.planning.cities import zone_names
 from recommender.search.filters import FILTERS, Filter
 from recommender.text.cleaning import tidy
 from server.errors import NotFoundError, QuotaError

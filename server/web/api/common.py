@@ -8,8 +8,8 @@ from urllib.parse import urlencode
 from apiflask import APIBlueprint, HTTPTokenAuth
 from flask import abort, request
 
+from recommender.conference.venues import slot_json
 from recommender.paper import Paper
-from recommender.planning.cities import slot_json
 from server.services.lists.paging import Card, Page, Paging
 from server.services.tokens import library_of
 from server.store.libraries import StoredLibrary

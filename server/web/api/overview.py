@@ -6,9 +6,9 @@ from apiflask import Schema
 from apiflask.fields import Boolean, Integer, List, Nested, String
 from apiflask.validators import OneOf
 
-from server.services.lists.maps import Status
-from server.services.lists.overviews import Overview as LibraryOverview
-from server.services.lists.overviews import Section as OverviewSection
+from server.services.overviews import Overview as LibraryOverview
+from server.services.overviews import Section as OverviewSection
+from server.services.overviews import Status
 from server.store.libraries import StoredLibrary
 from server.web.api import replies, requests
 from server.web.api.common import Json, blueprint, card_json, owner_route, page_json, paging_of

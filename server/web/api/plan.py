@@ -5,17 +5,16 @@ from apiflask.fields import Boolean, Integer, List, Nested, String
 from apiflask.validators import OneOf
 from flask import Response
 
-from recommender.planning.choices import MAX_POSTERS
-from recommender.planning.plan import Visit
+from recommender.conference.plan import MAX_POSTERS, Visit
 from server.instance import now
-from server.services.lists import plans
+from server.services import plans
 from server.services.lists.paging import Card
 from server.store.libraries import StoredLibrary
 from server.web.api import replies
 from server.web.api.common import Json, blueprint, card_json, exports, owner_route
 from server.web.api.requests import about
 from server.web.context import instance, links
-from server.web.rendering.plan_files import MEDIA_TYPES, plan_download
+from server.web.plan_files import MEDIA_TYPES, plan_download
 
 
 class PlanQuery(Schema):

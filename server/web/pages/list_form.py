@@ -18,8 +18,8 @@ from wtforms import (
 )
 
 from feeds.schedule import DAYS, Schedule
+from recommender.conference.venues import zone_names
 from recommender.errors import BibscoutError
-from recommender.planning.cities import zone_names
 from recommender.search.filters import FILTERS, Filter
 from server.services.delivery.edition_settings import EditionSettings
 from server.services.lists import lists

@@ -1,20 +1,24 @@
 """The overview of a conference, with its map."""
 
+import textwrap
+
 from flask import flash, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
-from recommender.overview.paper_map import HEIGHT, WIDTH
+from recommender.conference.map import HEIGHT, WIDTH
+from recommender.index.arrays import Integers
 from recommender.ranking.ranking import LITTLE_FITS
 from server.errors import NotFoundError
 from server.services.lists import lists
-from server.services.lists.overviews import Overview
+from server.services.overviews import Overview
 from server.services.sources import catalog_status
 from server.store.libraries import StoredLibrary
 from server.web.context import instance
 from server.web.pages.common import OWNED, blueprint, from_query, paging, this_page, to_last_page
-from server.web.rendering import map_svg
 
 _CHOICES = ("region", "interest", "section")
+_LINE_LENGTH = 17
+_LINES = 3
 
 
 @blueprint.get(f"{OWNED}/overview")
@@ -24,7 +28,8 @@ def overview(library: StoredLibrary) -> ResponseReturnValue:
         "overview": found,
         "all_lists": lists.lists_of(instance(), library.id),
         "catalog": catalog_status(instance()),
-        "svg": map_svg,
+        "dots": _dots,
+        "lines": _lines,
         "view_box": f"0 0 {WIDTH} {HEIGHT}",
     }
     chosen = {name: request.args.get(name, "") for name in _CHOICES}
@@ -43,4 +48,15 @@ def overview(library: StoredLibrary) -> ResponseReturnValue:
         return moved
     return render_template(
         "overview_papers.html", name=group.name, page=page, region=chosen["region"], **shared
+    )
+
+
+def _dots(points: Integers) -> str:
+    """An SVG path with a dot at each point, which round line caps draw."""
+    return "M%d %dh0" * len(points) % tuple(points.ravel().tolist())
+
+
+def _lines(name: str) -> list[str]:
+    return textwrap.wrap(
+        name, _LINE_LENGTH, break_long_words=False, max_lines=_LINES, placeholder="…"
     )

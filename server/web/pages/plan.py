@@ -5,22 +5,22 @@ from typing import Any
 from flask import flash, render_template, request
 from flask.typing import ResponseReturnValue
 
+from recommender.conference.plan import MAX_POSTERS
+from recommender.conference.venues import zone_names
 from recommender.errors import BibscoutError
-from recommender.planning.choices import MAX_POSTERS
-from recommender.planning.cities import zone_names
 from server.instance import now
-from server.services.lists import plans
+from server.services import plans
 from server.store.libraries import StoredLibrary
 from server.web.context import instance, links
 from server.web.pages.common import OWNED, blueprint, from_query, see
-from server.web.rendering.plan_files import plan_download
+from server.web.plan_files import plan_download
 
 PLAN = f"{OWNED}/plan"
 
 
 @blueprint.app_template_global()
-def has_schedule() -> bool:
-    return plans.has_schedule(instance())
+def has_coming_conference() -> bool:
+    return plans.has_coming_conference(instance())
 
 
 @blueprint.get(PLAN)

@@ -9,12 +9,12 @@ from flask.typing import ResponseReturnValue
 from feeds.writing import FeedFormat
 from server.instance import now
 from server.services.delivery.feeds import get_feed
-from server.services.lists.plans import plan_of_token
 from server.services.lists.search import get_paper
+from server.services.plans import plan_of_token
 from server.web import access
 from server.web.context import instance, links
 from server.web.exports import paper_export
-from server.web.rendering.plan_files import plan_download
+from server.web.plan_files import plan_download
 from server.web.security import Guard, guard
 
 blueprint = APIBlueprint("public", __name__, enable_openapi=False)

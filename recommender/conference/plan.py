@@ -11,14 +11,23 @@ from zoneinfo import ZoneInfo
 
 import numpy as np
 
+from recommender.conference.timetable import Conference, Session, overlapping, simultaneous, span
+from recommender.conference.venues import day_text, session_zone, venue_zone
 from recommender.hit import Hit, Strength
 from recommender.paper import Paper, Slot
-from recommender.planning.choices import PlanChoices
-from recommender.planning.cities import day_text, session_zone, venue_zone
-from recommender.planning.timetable import Conference, Session, overlapping, simultaneous, span
 from recommender.ranking.cutoff import reach
 from recommender.ranking.ranking import LITTLE_FITS, Ranking
 from recommender.ranking.strength import strength_label
+
+DEFAULT_POSTERS = 10
+MAX_POSTERS = 100
+
+
+@dataclass(frozen=True)
+class PlanChoices:
+    city: str = ""  # only for a conference that meets in several
+    zone: str = ""  # empty for the venue's
+    top: int = DEFAULT_POSTERS  # for each poster session; saved posters are never left out
 
 
 @dataclass(eq=False)

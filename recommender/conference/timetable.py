@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from operator import attrgetter
 
+from recommender.conference.venues import city_in
 from recommender.errors import BibscoutError
 from recommender.index.arrays import Integers
 from recommender.paper import Slot
-from recommender.planning.cities import city_in
 
 NO_SCHEDULE = "No source has a schedule"
 

@@ -5,11 +5,10 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
+from recommender.conference.plan import MAX_POSTERS, Plan, make_plan
+from recommender.conference.timetable import Conference, choose_conference, conferences
+from recommender.conference.venues import find_zone
 from recommender.errors import BibscoutError
-from recommender.planning.choices import MAX_POSTERS
-from recommender.planning.cities import find_zone
-from recommender.planning.plan import Plan, make_plan
-from recommender.planning.timetable import Conference, choose_conference, conferences
 from server.errors import NotFoundError
 from server.instance import Instance, now
 from server.runtime.catalog_cache import Snapshot
@@ -27,10 +26,11 @@ class LibraryPlan:
     feed_token: str | None
 
 
-def has_schedule(instance: Instance) -> bool:
-    """Never waits for the index, since every page asks."""
-    snapshot = instance.snapshots.loaded
-    return snapshot is not None and any(slot.start for slot in snapshot.index.papers.slots)
+def has_coming_conference(instance: Instance) -> bool:
+    """Whether a session is still to end. Never waits for the index, since every page asks."""
+    snapshot, moment = instance.snapshots.loaded, now()
+    slots = snapshot.index.papers.slots if snapshot else {}
+    return any(slot.end and slot.end > moment for slot in slots)
 
 
 def get_plan(

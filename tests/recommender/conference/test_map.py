@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 
 from recommender import Index
-from recommender.overview.layout import make_map
-from recommender.overview.paper_map import HEIGHT, WIDTH
+from recommender.conference.map import HEIGHT, WIDTH, make_map
 from tests.support import paper
 
 SUBJECTS = {
@@ -17,7 +16,7 @@ SUBJECTS = {
 
 def map_of(papers):
     index = Index.build(papers)
-    return make_map(index.corpus, np.arange(len(papers)), ""), list(index.papers)
+    return make_map(index.corpus, np.arange(len(papers))), list(index.papers)
 
 
 def test_similar_papers_share_a_region_that_is_named_for_them():

@@ -1,17 +1,30 @@
-"""Making a map: TF-IDF, SVD and t-SNE place the papers, and k-means cuts the plane into regions."""
+"""A map of papers by similarity. It holds nothing of any library.
 
-import hashlib
+TF-IDF, SVD and t-SNE place the papers, and k-means cuts the plane into regions.
+"""
+
 import json
+from dataclasses import asdict, dataclass
+from typing import Self
 
 import numpy as np
 from scipy.sparse import csr_array
+from scipy.spatial import ConvexHull
+from sklearn.cluster import KMeans
+from sklearn.decomposition import TruncatedSVD
+from sklearn.manifold import TSNE
+from sklearn.preprocessing import normalize
+from threadpoolctl import threadpool_limits
 
+from recommender.conference.timetable import slug
 from recommender.index.arrays import Floats, Integers, document_frequencies
 from recommender.index.corpus import Corpus
-from recommender.overview.paper_map import HEIGHT, WIDTH, PaperMap, Region
 from recommender.paper import Paper
-from recommender.planning.timetable import slug
 from recommender.profile.naming import InterestNamer
+
+WIDTH, HEIGHT = 1000, 760
+MIN_PAPERS = 30
+MAX_PAPERS = 20_000
 
 _DIMENSIONS = 100
 _PERPLEXITY = 20
@@ -23,18 +36,36 @@ _PADDING = np.array([[-3, -3], [-3, 3], [3, -3], [3, 3]])  # gives even one pape
 _LONGEST_NAME = 44  # characters, up to which a name gets a second phrase
 
 
-def map_digest(corpus: Corpus, rows: Integers) -> str:
-    """Changes only if the map would: a new board or link needs no new one."""
-    digest = hashlib.sha256()
-    for paper in map(corpus.papers.__getitem__, rows.tolist()):
-        digest.update(json.dumps([paper.id, paper.title, paper.abstract]).encode())
-    return digest.hexdigest()
+@dataclass(frozen=True)
+class Region:
+    id: str  # made from the name, so a link never opens another subject once a map is redrawn
+    name: str
+    x: int
+    y: int
+    outline: list[list[int]]
 
 
-def make_map(corpus: Corpus, rows: Integers, digest: str) -> PaperMap:
-    # scikit-learn is slow to import, and most processes never make a map.
-    from sklearn.cluster import KMeans
-    from threadpoolctl import threadpool_limits
+@dataclass(frozen=True, eq=False)
+class PaperMap:
+    ids: list[str]
+    points: Integers  # x and y for each of `ids`
+    region_of: Integers  # a position in `regions` for each of `ids`
+    regions: list[Region]
+
+    def to_json(self) -> bytes:
+        regions = list(map(asdict, self.regions))
+        return json.dumps(
+            [self.ids, self.points.tolist(), self.region_of.tolist(), regions]
+        ).encode()
+
+    @classmethod
+    def from_json(cls, data: bytes) -> Self:
+        """Raises ValueError or TypeError if the data is not from `to_json`."""
+        ids, points, region_of, regions = json.loads(data)
+        return cls(ids, np.array(points), np.array(region_of), [Region(**one) for one in regions])
+
+
+def make_map(corpus: Corpus, rows: Integers) -> PaperMap:
 
     points = _positions(corpus.matrix[rows])
     count = min(round(np.sqrt(len(rows) / 3)), _MAX_REGIONS, len(np.unique(points, axis=0)))
@@ -46,14 +77,10 @@ def make_map(corpus: Corpus, rows: Integers, digest: str) -> PaperMap:
         _region(name, points[inside])
         for name, inside in zip(_names(corpus, papers, members), members, strict=True)
     ]
-    return PaperMap(digest, [paper.id for paper in papers], points, labels, regions)
+    return PaperMap([paper.id for paper in papers], points, labels, regions)
 
 
 def _positions(vectors: csr_array) -> Integers:
-    from sklearn.decomposition import TruncatedSVD
-    from sklearn.manifold import TSNE
-    from sklearn.preprocessing import normalize
-    from threadpoolctl import threadpool_limits
 
     size = vectors.shape[0]
     shared = vectors[:, np.flatnonzero(document_frequencies(vectors) > 1)]
@@ -79,7 +106,6 @@ def _fitted(points: Floats) -> Integers:
 
 
 def _region(name: str, points: Integers) -> Region:
-    from scipy.spatial import ConvexHull
 
     padded = (points[:, None] + _PADDING).reshape(-1, 2)
     x, y = points.mean(axis=0).round().astype(int).tolist()

@@ -3,6 +3,7 @@
 import json
 import re
 from datetime import UTC, datetime
+from urllib.parse import urljoin
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -48,7 +49,8 @@ def events(text):
     return {event.uid.value: event for event in vobject.readOne(text).vevent_list}
 
 
-def test_the_plan_is_offered_only_when_a_source_has_a_schedule(client, publish):
+def test_the_plan_is_offered_only_when_a_source_has_a_schedule(client, publish, monkeypatch):
+    monkeypatch.setattr("server.services.plans.now", lambda: datetime(2026, 7, 1, tzinfo=UTC))
     owner = Owner(client)
     assert ">Plan</a>" not in client.get(owner.page).text
     assert "No source has a schedule" in owner.call("GET", "/plan").json["error"]["message"]
@@ -228,8 +230,7 @@ def test_on_a_phone_a_tick_shows_at_the_talk_and_at_the_poster(owner, serve, bro
     owner.mark(talk, state="saved")
     page = browser.new_page(viewport={"width": 375, "height": 700})
     page.goto(f"{serve().url}/open/{owner.token}")
-    page.get_by_role("link", name="Plan", exact=True).click()
-    page.wait_for_load_state()
+    page.goto(urljoin(page.url, f"{owner.page}/plan"))
     page.locator(f"#paper-{talk['id']} [data-mark=read]").click()
     page.locator(f"[data-paper='{talk['id']}'][data-state=read]").nth(1).wait_for()
     assert owner.get(f"/papers/{talk['id']}")["mark"]["state"] == "read"

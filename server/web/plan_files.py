@@ -4,9 +4,10 @@ from anyascii import anyascii
 from flask import Response
 from jinja2 import Environment, PackageLoader
 
+from feeds.calendar import write_calendar
+from recommender.conference.plan import Plan
+from recommender.conference.venues import slot_text
 from recommender.errors import BibscoutError
-from recommender.planning.cities import slot_text
-from recommender.planning.plan import Plan
 from server.instance import now
 from server.web.abstracts import abstract_html
 
@@ -23,7 +24,6 @@ def write_page(plan: Plan) -> bytes:
 
 
 def plan_download(plan: Plan, format_: str) -> Response:
-    from feeds.calendar import write_calendar  # slow to import
 
     if format_ not in MEDIA_TYPES:
         raise BibscoutError("There is no such format", f"choose {' or '.join(MEDIA_TYPES)}")

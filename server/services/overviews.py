@@ -1,26 +1,106 @@
-"""A library's overview of one conference or of the catalogue, and its parts in full."""
+"""A library's overview of one conference or of the catalogue, with its map."""
 
 from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import islice
+from typing import Literal
 
 import numpy as np
 
-from recommender.overview.matches import Group, Matches
+from recommender.conference.map import MAX_PAPERS, MIN_PAPERS, PaperMap, Region
+from recommender.conference.overview import Group, Matches
+from recommender.conference.timetable import slug
+from recommender.index.arrays import Integers, Mask
 from recommender.paper import Paper
-from recommender.planning.timetable import slug
 from recommender.ranking.cutoff import best_split
 from server.errors import NotFoundError
 from server.instance import Instance
-from server.runtime.maps import papers_of
-from server.services.lists.maps import RegionSummary, library_map
+from server.maps import papers_of
+from server.runtime.ranking_cache import Recommendations
 from server.services.lists.paging import Card, Page, Paging, cards_of, page_of
 from server.services.lists.recommendations import recommendations
 from server.store.libraries import StoredLibrary
 from server.store.marks import READING
 
+Status = Literal["ready", "pending", "unavailable"]
+
 _PER_INTEREST = 3
 _PER_SECTION = 5
+
+
+@dataclass(frozen=True, eq=False)
+class RegionSummary:
+    region: Region
+    members: Integers  # rows
+    strong: int
+    fair: int
+    saved: int
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    """The papers of the map that the conference still has."""
+
+    rows: Integers
+    positions: Integers  # x and y
+    strong: Mask
+    fair: Mask
+    saved: Mask
+
+
+@dataclass(frozen=True)
+class LibraryMap:
+    status: Status
+    message: str = ""  # why it is not ready
+    regions: tuple[RegionSummary, ...] = ()  # the most strong and saved papers first
+    points: Points | None = None
+
+
+def _library_map(
+    instance: Instance,
+    ranked: Recommendations,
+    venue: str,
+    among: Mask,
+    matches: Matches,
+    saved: Mask,
+) -> LibraryMap:
+    if among.sum() < MIN_PAPERS:
+        return LibraryMap("unavailable", f"A map needs at least {MIN_PAPERS} papers.")
+    if among.sum() > MAX_PAPERS:
+        limit = f"A map takes up to {MAX_PAPERS:,} papers."
+        return LibraryMap("unavailable", limit if venue else f"{limit} Choose one conference.")
+    stored = instance.maps.read(venue)
+    found = stored and _marked(stored, ranked, among, matches, saved)
+    if found and found.status == "ready":
+        return found
+    if not instance.maps.request(ranked.snapshot, venue):
+        return LibraryMap("unavailable", "The map could not be made; the server's log says why.")
+    return found or LibraryMap("pending", "The map is being made, which takes about a minute.")
+
+
+def _marked(
+    paper_map: PaperMap, ranked: Recommendations, among: Mask, matches: Matches, saved: Mask
+) -> LibraryMap | None:
+    """None if the map is an earlier one that lacks most of the papers."""
+    row_of = ranked.snapshot.index.row_of
+    rows = np.array([row_of.get(paper_id, -1) for paper_id in paper_map.ids])
+    kept = (rows >= 0) & among[rows]
+    if kept.sum() < among.sum() / 2:
+        return None
+    rows, region_of = rows[kept], paper_map.region_of[kept]
+    strong, fair = matches.strong[rows], matches.good[rows] & ~matches.strong[rows]
+    points = Points(rows, paper_map.points[kept], strong, fair, saved[rows])
+    regions = []
+    for position, region in enumerate(paper_map.regions):
+        inside = region_of == position
+        counts = (int(kind[inside].sum()) for kind in (strong, fair, points.saved))
+        regions.append(RegionSummary(region, rows[inside], *counts))
+    regions.sort(key=lambda summary: (-summary.strong - summary.saved, -summary.fair))
+    missing = among.sum() - len(rows)
+    message = (
+        f"A new map is being made, for the {missing:,} that this one lacks." if missing else ""
+    )
+    return LibraryMap("pending" if missing else "ready", message, tuple(regions), points)
 
 
 @dataclass(frozen=True)
@@ -59,7 +139,7 @@ class Overview:
         self.papers, self.owned = int(among.sum()), int((ranked.owned & among).sum())
         self.saved, self.strong = int((self._saved & among).sum()), int(self._matches.strong.sum())
         self.fair = int(self._matches.good.sum()) - self.strong
-        self.map = library_map(instance, ranked, self.venue, among, self._matches, self._saved)
+        self.map = _library_map(instance, ranked, self.venue, among, self._matches, self._saved)
 
     def sections(self) -> Sections:
         interests = self._matches.by_interest()

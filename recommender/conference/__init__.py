@@ -1,0 +1,1 @@
+"""Attending a conference: its timetable, a plan, an overview and a map."""

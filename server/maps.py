@@ -1,0 +1,66 @@
+"""Conference maps, made in the background once a page has asked for them, and kept as files."""
+
+import hashlib
+import logging
+from pathlib import Path
+
+import numpy as np
+
+from recommender.atomic_write import atomic_write
+from recommender.conference.map import MIN_PAPERS, PaperMap, make_map
+from recommender.index.arrays import Mask
+from server.runtime.catalog_cache import Snapshot, SnapshotLoader
+from server.settings import Settings
+from server.store.catalog_history import Checkpoint
+
+_log = logging.getLogger(__name__)
+
+
+def papers_of(snapshot: Snapshot, venue: str) -> Mask:
+    """No venue means the whole catalogue."""
+    if not venue:
+        return np.ones(len(snapshot.index.papers), bool)
+    return snapshot.index.search.where("venue", venue.__eq__)
+
+
+class MapFiles:
+    def __init__(self, settings: Settings, snapshots: SnapshotLoader) -> None:
+        self._folder, self._snapshots = settings.index_dir / "maps", snapshots
+        self._wanted: set[str] = set()
+        self._failed: dict[str, Checkpoint] = {}  # not tried again until the catalogue changes
+
+    def read(self, venue: str) -> PaperMap | None:
+        """It may have been made from the venue's earlier papers."""
+        try:
+            return PaperMap.from_json(self._path(venue).read_bytes())
+        except (OSError, ValueError, TypeError):
+            return None
+
+    def request(self, snapshot: Snapshot, venue: str) -> bool:
+        """Leaves a new map to `make_wanted`. False if that has failed for these papers."""
+        if self._failed.get(venue) == snapshot.checkpoint:
+            return False
+        self._wanted.add(venue)
+        return True
+
+    def make_wanted(self) -> None:
+        for venue in list(self._wanted):
+            snapshot = self._snapshots.latest()
+            try:
+                self._make(snapshot, venue)
+            except Exception:  # or every visit would start it again
+                _log.exception("The map of %s could not be made.", venue or "all papers")
+                self._failed[venue] = snapshot.checkpoint
+            self._wanted.discard(venue)
+
+    def _make(self, snapshot: Snapshot, venue: str) -> None:
+        rows = np.flatnonzero(papers_of(snapshot, venue))
+        if len(rows) < MIN_PAPERS:  # its source was removed meanwhile
+            return
+        made = make_map(snapshot.index.corpus, rows)
+        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with atomic_write(self._path(venue)) as stream:
+            stream.write(made.to_json())
+
+    def _path(self, venue: str) -> Path:
+        return self._folder / f"{hashlib.sha256(venue.encode()).hexdigest()[:16]}.json"

@@ -95,9 +95,9 @@ def back_up_before_upgrade(settings: Settings, db: Transaction, revision: str) -
     _keep_copy(settings, db, revision, f"before-upgrade-from-{revision}")
 
 
-def remove_old_backups(settings: Settings) -> None:
+def remove_old_backups(settings: Settings, now: datetime) -> None:
     """Automatic backups hold libraries and keys that have been deleted since."""
-    oldest = (datetime.now(UTC) - _AUTOMATIC_BACKUPS_KEPT).timestamp()
+    oldest = (now - _AUTOMATIC_BACKUPS_KEPT).timestamp()
     for pattern in ("before-upgrade-from-*.zip*", "before-restore-*.zip*"):
         for path in (settings.data_dir / "backups").glob(pattern):
             with contextlib.suppress(OSError):  # another process has it open, or has removed it

@@ -2,6 +2,7 @@
 
 import base64
 import hmac
+from collections.abc import Callable
 from datetime import UTC, datetime
 from functools import partial
 
@@ -23,8 +24,9 @@ def now() -> datetime:
 
 
 class Instance:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, clock: Callable[[], datetime] = now) -> None:
         self.settings = settings
+        self.now = clock
         self.database = open_database(settings)
         self.secret_key = load_secret_key(settings, self.database)
         migrate(self.database, partial(back_up_before_upgrade, settings))
@@ -43,7 +45,7 @@ class Instance:
         return Fernet(base64.urlsafe_b64encode(derived))
 
     def remove_old_backups(self) -> None:
-        remove_old_backups(self.settings)
+        remove_old_backups(self.settings, self.now())
 
     def follow_catalog(self) -> None:
         """Index a catalogue that another process has stored, before a request needs it."""

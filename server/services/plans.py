@@ -10,7 +10,7 @@ from recommender.conference.timetable import Conference, choose_conference, conf
 from recommender.conference.venues import find_zone
 from recommender.errors import BibscoutError
 from server.errors import NotFoundError
-from server.instance import Instance, now
+from server.instance import Instance
 from server.runtime.catalog_cache import Snapshot
 from server.runtime.ranking_cache import Recommendations
 from server.services.lists.recommendations import recommendations
@@ -28,7 +28,7 @@ class LibraryPlan:
 
 def has_coming_conference(instance: Instance) -> bool:
     """Whether a session is still to end. Never waits for the index, since every page asks."""
-    snapshot, moment = instance.snapshots.loaded, now()
+    snapshot, moment = instance.snapshots.loaded, instance.now()
     slots = snapshot.index.papers.slots if snapshot else {}
     return any(slot.end and slot.end > moment for slot in slots)
 
@@ -97,6 +97,6 @@ def new_calendar_token(
 def _choose(snapshot: Snapshot, name: str | None) -> tuple[Conference, list[Conference]]:
     found = conferences(snapshot.index.papers.slots)
     try:
-        return choose_conference(found, name, now()), found
+        return choose_conference(found, name, instance.now()), found
     except BibscoutError as error:
         raise NotFoundError(error.cause, error.remedy) from None

@@ -1,6 +1,7 @@
 import contextlib
 import shutil
 from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import httpx
@@ -71,13 +72,33 @@ def zotero(data_dir, monkeypatch):
         yield stand_in
 
 
+class Clock:
+    """Runs at the real pace, from wherever a test has moved it."""
+
+    offset = timedelta()
+
+    def __call__(self):
+        return datetime.now(UTC) + self.offset
+
+    def advance(self, **time):
+        self.offset += timedelta(**time)
+
+    def set(self, moment):
+        self.offset = moment - datetime.now(UTC)
+
+
 @pytest.fixture
-def start():
+def clock():
+    return Clock()
+
+
+@pytest.fixture
+def start(clock):
     """Opens the data folder, as a process does when it starts."""
     opened = []
 
     def start():
-        opened.append(Instance(load_settings()))
+        opened.append(Instance(load_settings(), clock))
         return opened[-1]
 
     yield start

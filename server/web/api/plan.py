@@ -6,7 +6,6 @@ from apiflask.validators import OneOf
 from flask import Response
 
 from recommender.conference.plan import MAX_POSTERS, Visit
-from server.instance import now
 from server.services import plans
 from server.services.lists.paging import Card
 from server.store.libraries import StoredLibrary
@@ -119,7 +118,7 @@ def _plan_json(library: StoredLibrary, name: str | None) -> Json:
         "zone": plan.zone.key,
         "venue_zone": plan.venue_zone.key if plan.venue_zone and not plan.needs_city else None,
         "top": plan.choices.top,
-        "warnings": plan.warnings(now()),
+        "warnings": plan.warnings(instance().now()),
         "sessions": [
             plan.session_json(planned) | {"papers": list(map(paper_json, planned.visits))}
             for planned in plan.sessions

@@ -8,7 +8,6 @@ from flask.typing import ResponseReturnValue
 from recommender.conference.plan import MAX_POSTERS
 from recommender.conference.venues import zone_names
 from recommender.errors import BibscoutError
-from server.instance import now
 from server.services import plans
 from server.store.libraries import StoredLibrary
 from server.web.context import instance, links
@@ -35,7 +34,7 @@ def plan(library: StoredLibrary) -> ResponseReturnValue:
         conferences=found.conferences,
         as_of=found.ranked.as_of,
         has_new_marks=found.ranked.has_new_marks,
-        warnings=found.plan.warnings(now()),
+        warnings=found.plan.warnings(instance().now()),
         zones=sorted(zone_names()),
         max_posters=MAX_POSTERS,
         calendar_url=found.feed_token and links().calendar(found.feed_token),

@@ -49,8 +49,8 @@ def events(text):
     return {event.uid.value: event for event in vobject.readOne(text).vevent_list}
 
 
-def test_the_plan_is_offered_only_when_a_source_has_a_schedule(client, publish, monkeypatch):
-    monkeypatch.setattr("server.services.plans.now", lambda: datetime(2026, 7, 1, tzinfo=UTC))
+def test_the_plan_is_offered_only_when_a_source_has_a_schedule(client, publish, clock):
+    clock.set(datetime(2026, 7, 1, tzinfo=UTC))
     owner = Owner(client)
     assert ">Plan</a>" not in client.get(owner.page).text
     assert "No source has a schedule" in owner.call("GET", "/plan").json["error"]["message"]
@@ -108,8 +108,8 @@ def test_the_best_room_follows_scores_and_then_saves_and_clashes_are_named(owner
 
 
 @pytest.mark.parametrize(("day", "is_over"), [(7, False), (9, True)])
-def test_the_plan_says_when_the_conference_is_over(owner, monkeypatch, day, is_over):
-    monkeypatch.setattr("server.web.pages.plan.now", lambda: datetime(2026, 7, day, tzinfo=UTC))
+def test_the_plan_says_when_the_conference_is_over(owner, clock, day, is_over):
+    clock.set(datetime(2026, 7, day, tzinfo=UTC))
     assert ("ICML 2026 is over" in owner.client.get(f"{owner.page}/plan").text) == is_over
 
 

@@ -12,7 +12,7 @@ from recommender.paper import Slot
 
 _REFRESH = timedelta(hours=1)
 _MARGIN = timedelta(days=2)  # of the zone's rules, around the conference
-_LABELS = {"saved": " (saved)", "read": " (seen)", "": ""}
+_LABELS = {"saved": " (saved)", "read": " (seen)"}
 
 
 def write_calendar(plan: Plan, now: datetime) -> bytes:
@@ -41,7 +41,8 @@ def write_calendar(plan: Plan, now: datetime) -> bytes:
 def _posters(plan: Plan, planned: PlannedSession) -> Event:
     session = planned.session
     lines = [
-        f"{plan.place(planned, visit) or 'No board:'} {visit.paper.title}{_LABELS[visit.state]}"
+        f"{plan.place(planned, visit) or 'No board:'} {visit.paper.title}"
+        + _LABELS.get(visit.state, "")
         for visit in planned.visits
     ]
     event = _event(plan, session, "", session, lines)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from itertools import groupby
 from operator import attrgetter
-from typing import Any
+from typing import Any, NamedTuple, Self
 from zoneinfo import ZoneInfo
 
 import numpy as np
@@ -14,6 +14,7 @@ import numpy as np
 from recommender.conference.timetable import Conference, Session, overlapping, simultaneous, span
 from recommender.conference.venues import day_text, session_zone, venue_zone
 from recommender.hit import Hit, Strength
+from recommender.index.arrays import Integers, Mask
 from recommender.paper import Paper, Slot
 from recommender.ranking.cutoff import reach
 from recommender.ranking.ranking import LITTLE_FITS, Ranking
@@ -28,35 +29,72 @@ class PlanChoices:
     city: str = ""  # only for a conference that meets in several
     zone: str = ""  # empty for the venue's
     top: int = DEFAULT_POSTERS  # for each poster session; saved posters are never left out
+    rooms: tuple[str, ...] = ()  # the ids of the sessions of talks that the user chose
 
 
 @dataclass(eq=False)
 class Visit:
     paper: Paper
     slot: Slot | None
-    state: str  # "saved" or "read", or empty for a suggestion
-    # A marked paper is not ranked, so it has none of these three.
+    state: str  # the paper's mark, or empty
+    is_owned: bool
+    # A marked or owned paper is not ranked, so it has none of these three.
     strength: Strength | None = None
     interest: str = ""  # the nearest, for a fair or strong match
     hit: Hit | None = None  # only in a plan with reasons
     clashes: list["Visit"] = field(default_factory=list)  # the saved talks at the same time
+
+    @property
+    def is_weak(self) -> bool:
+        return self.strength == "weak" and self.state in ("", "dismissed")
 
 
 @dataclass(frozen=True)
 class PlannedSession:
     session: Session
     visits: list[Visit]  # by board, or by time
-    is_best: bool = True  # False for a room that is only here for its saved talks
+    is_best: bool = True  # False for a room that is not the one to sit in
     alternatives: list[Session] = field(default_factory=list)  # parallel rooms, the best first
+
+
+@dataclass(frozen=True)
+class Period:
+    """A poster session, or sessions of talks that overlap."""
+
+    span: Session  # the first of them, ending when the last does
+    sessions: list[PlannedSession]  # empty if no room has a talk that is worth attending
+    other_rooms: list[PlannedSession] = field(default_factory=list)  # with all their talks
 
 
 @dataclass(frozen=True)
 class Plan:
     conference: Conference
     choices: PlanChoices
-    sessions: list[PlannedSession]  # in time order
+    periods: list[Period]  # in time order
     unscheduled: list[Visit]
     little_fits: bool = False
+
+    @property
+    def sessions(self) -> list[PlannedSession]:
+        planned = [one for period in self.periods for one in period.sessions]
+        return sorted(planned, key=attrgetter("session.start"))
+
+    def worth_attending(self, kind: str) -> int:
+        """How many posters or talks are saved, owned or a good match."""
+        visits = (v for one in self.sessions if one.session.kind == kind for v in one.visits)
+        return sum(not visit.is_weak for visit in visits)
+
+    def without_dismissed(self) -> Self:
+        """A page keeps the papers that were dismissed on it, and its files do not."""
+
+        def kept(visits: list[Visit]) -> list[Visit]:
+            return [visit for visit in visits if visit.state != "dismissed"]
+
+        periods = [
+            replace(period, sessions=[replace(s, visits=kept(s.visits)) for s in period.sessions])
+            for period in self.periods
+        ]
+        return replace(self, periods=periods, unscheduled=kept(self.unscheduled))
 
     @property
     def needs_city(self) -> bool:
@@ -97,9 +135,9 @@ class Plan:
     def warnings(self, now: datetime) -> list[str]:
         return list(filter(None, [self.ended_text(now), LITTLE_FITS if self.little_fits else ""]))
 
-    def days(self) -> list[tuple[str, list[PlannedSession]]]:
-        by_day = groupby(self.sessions, lambda one: one.session.start.astimezone(self.zone).date())
-        return [(day_text(day), list(sessions)) for day, sessions in by_day]
+    def days(self) -> list[tuple[str, list[Period]]]:
+        by_day = groupby(self.periods, lambda one: one.span.start.astimezone(self.zone).date())
+        return [(day_text(day), list(periods)) for day, periods in by_day]
 
     def hours(self, event: Session | Slot) -> str:
         return "–".join(f"{time.astimezone(self.zone):%H:%M}" for time in span(event))
@@ -126,13 +164,14 @@ class Plan:
         """Without its papers."""
         session = planned.session
         return {
+            "id": session.id,
             "name": session.name,
             "kind": session.kind,
             **self._times_json(session),
             "zone": self.zone.key,
             "room": ", ".join(session.rooms) or None,
             "best_room": planned.is_best if session.kind == "oral" else None,
-            "other_rooms": [other.name for other in planned.alternatives],
+            "other_rooms": [other.id for other in planned.alternatives],
         }
 
     def slot_json(self, visit: Visit) -> dict[str, Any]:
@@ -146,89 +185,122 @@ class Plan:
         return {"start": start, "end": end}
 
 
+@dataclass(frozen=True)
+class PlanMarks:
+    """The states of marked papers, by id.
+
+    Rooms go by the `earlier` ones, so that a page and its files hold still while the user marks.
+    """
+
+    current: Mapping[str, str] = field(default_factory=dict)
+    earlier: Mapping[str, str] = field(default_factory=dict)
+
+
 def make_plan(
     ranking: Ranking,
+    owned: Mask,
     conference: Conference,
     choices: PlanChoices,
-    states: Mapping[str, str],
+    marks: PlanMarks,
     *,
     with_reasons: bool = True,
 ) -> Plan:
-    """`states` has the marks by paper id. Without a city where there are several, it is empty.
-
-    Reasons take longer than all the rest.
-    """
+    """Without a city where there are several, it is empty. Reasons take longer than the rest."""
     plan = Plan(conference, choices, [], [])
     if plan.needs_city:
         return plan
-    planner, sessions = _Planner(ranking, states, choices.top), conference.sessions_in(choices.city)
-    planned = [planner.posters(session) for session in sessions if session.kind == "poster"]
-    for rooms in overlapping(session for session in sessions if session.kind == "oral"):
-        planned += planner.talks(rooms)
-    planned.sort(key=attrgetter("session.start"))
+    planner, sessions = (
+        _Planner(ranking, owned, marks, choices),
+        conference.sessions_in(choices.city),
+    )
+    periods = [planner.posters(session) for session in sessions if session.kind == "poster"]
+    periods += map(planner.talks, overlapping(one for one in sessions if one.kind == "oral"))
+    periods.sort(key=attrgetter("span.start"))
     unscheduled = planner.unscheduled(conference.venue, sessions)
     planner.add_strengths()
     if with_reasons:
         planner.add_hits()
-    return replace(plan, sessions=planned, unscheduled=unscheduled, little_fits=ranking.little_fits)
+    return replace(plan, periods=periods, unscheduled=unscheduled, little_fits=ranking.little_fits)
+
+
+class _RoomFit(NamedTuple):
+    """The greatest is the best room."""
+
+    is_chosen: bool
+    saved: int
+    good: int  # talks that are good matches or in the library
+    reciprocal_ranks: float
+
+    @property
+    def is_worth_attending(self) -> bool:
+        return bool(self.is_chosen or self.saved or self.good)
 
 
 class _Planner:
     """Chooses by row, so that only the chosen papers are loaded."""
 
-    def __init__(self, ranking: Ranking, states: Mapping[str, str], top: int) -> None:
-        self._ranking, self._papers, self._top = ranking, ranking.corpus.papers, top
-        self._order, self._scores = ranking.order()
+    def __init__(
+        self, ranking: Ranking, owned: Mask, marks: PlanMarks, choices: PlanChoices
+    ) -> None:
+        self._ranking, self._papers, self._choices = ranking, ranking.corpus.papers, choices
+        self._order, self._owned, self._states = ranking.order()[0], owned, marks.current
+        self._saved = self._marked(marks.current, "saved")
+        self._saved_earlier = self._marked(marks.earlier, "saved")
+        self._read = self._marked(marks.current, "read") | self._marked(marks.earlier, "read")
+        dismissed = self._marked(marks.earlier, "dismissed")
+        self._own = owned & ~dismissed
+        self._kept = self._saved | self._saved_earlier | self._own  # never left out
         self._position = np.full(len(self._papers), -1)
         self._position[self._order] = np.arange(len(self._order))
-        row_of = self._papers.row_of
-        marked = {row_of[id_]: state for id_, state in states.items() if id_ in row_of}
-        self._saved = {row: state for row, state in marked.items() if state != "dismissed"}
-        self._position[[row for row in marked if row not in self._saved]] = -1
+        self._position[dismissed | owned] = -1
+        self._good = np.zeros_like(owned)
+        self._good[self._order] = reach(ranking.candidates, self._order)
+        self._good &= self._position >= 0
         self._ranked: list[tuple[Visit, int]] = []
 
-    def posters(self, session: Session) -> PlannedSession:
-        visits = [self._visit(row, session) for row in self._choose(_rows(session), self._top)]
-        return PlannedSession(session, sorted(visits, key=_board_order))
+    def posters(self, session: Session) -> Period:
+        visits = [self._visit(row, session) for row in self._best(_rows(session))]
+        return Period(session, [PlannedSession(session, sorted(visits, key=_board_order))])
 
-    def talks(self, rooms: list[Session]) -> list[PlannedSession]:
-        """Every saved talk, and the other talks of the best room that clash with none of them."""
+    def talks(self, rooms: list[Session]) -> Period:
+        """The talks of the best room, and the saved and owned talks of the others."""
+        whole = replace(rooms[0], end=max(room.end for room in rooms))
         rooms = sorted(rooms, key=self._fit, reverse=True)
-        saved = {
-            room: [self._visit(row, room) for row in _rows(room) if row in self._saved]
-            for room in rooms
-        }
-
-        def clashes(visit: Visit, room: Session) -> list[Visit]:
-            elsewhere = (talk for other in rooms if other is not room for talk in saved[other])
-            return [talk for talk in elsewhere if _clash(talk, visit)]
-
         attended: list[Session] = []
-        planned = []
         for room in rooms:
             # A long session can overlap two others that follow one another.
-            is_best = not any(simultaneous(room, other) for other in attended)
-            visits = list(saved[room])
-            for visit in visits:
-                visit.clashes = clashes(visit, room)
-            if is_best:
-                rows = (row for row in self._choose(_rows(room), None) if row not in self._saved)
-                others = [self._visit(row, room) for row in rows]
-                visits += [visit for visit in others if not clashes(visit, room)]
-            if visits:
-                attended += [room] * is_best
+            is_free = not any(simultaneous(room, other) for other in attended)
+            if is_free and self._fit(room).is_worth_attending:
+                attended.append(room)
+
+        talks = {room: self._talks_in(room) for room in rooms}
+        saved = [(room, v) for room in rooms for v in talks[room].values() if v.state == "saved"]
+        period = Period(whole, [])
+        for room in rooms:
+            visits = []
+            for row, visit in talks[room].items():
+                clashes = [
+                    talk for there, talk in saved if there is not room and _clash(talk, visit)
+                ]
+                visit.clashes = clashes if visit.state == "saved" else []
+                is_suggested = (self._position[row] >= 0 or self._read[row]) and not clashes
+                if self._kept[row] or (room in attended and is_suggested):
+                    visits.append(visit)
+            if room in attended:
                 parallel = [one for one in rooms if one is not room and simultaneous(one, room)]
-                visits.sort(key=attrgetter("slot.start"))
-                planned.append(PlannedSession(room, visits, is_best, parallel if is_best else []))
-        return planned
+                period.sessions.append(PlannedSession(room, visits, True, parallel))
+                continue
+            period.other_rooms.append(PlannedSession(room, list(talks[room].values()), False))
+            if visits:
+                period.sessions.append(PlannedSession(room, visits, False))
+        return period
 
     def unscheduled(self, venue: str, sessions: list[Session]) -> list[Visit]:
         left = self._ranking.corpus.search.where("venue", venue.__eq__)
         for session in sessions:
             left[_rows(session)] = False
-        rows = np.flatnonzero(left)
-        wanted = reach(self._ranking.candidates, rows) | np.isin(rows, list(self._saved))
-        return [self._visit(row, None) for row in self._choose(rows[wanted].tolist(), self._top)]
+        wanted = np.flatnonzero(left & (self._good | self._kept | self._read))
+        return [self._visit(row, None) for row in self._best(wanted)]
 
     def add_strengths(self) -> None:
         candidates, target = self._ranking.candidates, self._ranking.candidates.target
@@ -244,32 +316,46 @@ class _Planner:
         for (visit, _), hit in zip(self._ranked, hits, strict=True):
             visit.hit = hit
 
-    def _choose(self, rows: list[int], count: int | None) -> list[int]:
-        """All the saved rows, then the best others up to `count` in all."""
-        saved = [row for row in rows if row in self._saved]
-        positions = zip(self._position[rows].tolist(), rows, strict=True)
-        others = [row for at, row in sorted(positions) if at >= 0 and row not in self._saved]
-        return saved + others[: None if count is None else max(count - len(saved), 0)]
+    def _marked(self, states: Mapping[str, str], state: str) -> Mask:
+        row_of, found = self._papers.row_of, np.zeros(len(self._papers), bool)
+        found[[row_of[id_] for id_ in states if states[id_] == state and id_ in row_of]] = True
+        return found
 
-    def _fit(self, room: Session) -> tuple[int, float]:
-        """The number of saved talks decides, and then the mean score."""
+    def _best(self, rows: Integers) -> list[int]:
+        """All that are saved, read or owned, then the best others up to the chosen number."""
+        is_kept = (self._kept | self._read)[rows]
+        others = rows[~is_kept & (self._position[rows] >= 0)]
+        places = max(self._choices.top - int(is_kept.sum()), 0)
+        best = others[np.argsort(self._position[others])][:places]
+        return [*rows[is_kept].tolist(), *best.tolist()]
+
+    def _fit(self, room: Session) -> _RoomFit:
         rows = _rows(room)
-        positions = self._position[[row for row in rows if row not in self._saved]]
-        score = self._scores[positions[positions >= 0]].sum() / len(rows)
-        return len(rows) - len(positions), float(score)
+        positions = self._position[rows]
+        return _RoomFit(
+            is_chosen=room.id in self._choices.rooms,
+            saved=int(self._saved_earlier[rows].sum()),
+            good=int((self._good | self._own)[rows].sum()),
+            reciprocal_ranks=float((1 / (1 + positions[positions >= 0])).sum()),
+        )
+
+    def _talks_in(self, room: Session) -> dict[int, Visit]:
+        """By row, in time order."""
+        talks = [(row, self._visit(row, room)) for row in _rows(room).tolist()]
+        return dict(sorted(talks, key=lambda talk: span(talk[1].slot or room)))
 
     def _visit(self, row: int, session: Session | None) -> Visit:
         paper = self._papers[row]
         slots = (one for one in paper.slots if session and one.without_board() in session.rows)
-        visit = Visit(paper, next(slots, None), self._saved.get(row, ""))
+        state = self._states.get(paper.id, "")
+        visit = Visit(paper, next(slots, None), state, bool(self._owned[row]))
         if self._position[row] >= 0:
             self._ranked.append((visit, int(self._position[row])))
         return visit
 
 
-def _rows(session: Session) -> list[int]:
-    rows: list[int] = np.unique(np.concatenate(list(session.rows.values()))).tolist()
-    return rows
+def _rows(session: Session) -> Integers:
+    return np.unique(np.concatenate(list(session.rows.values())))
 
 
 def _clash(first: Visit, second: Visit) -> bool:

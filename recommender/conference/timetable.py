@@ -27,6 +27,10 @@ class Session:
     occurrence: int = 0  # among the sessions of this name
 
     @property
+    def id(self) -> str:
+        return f"{self.name} ({self.occurrence + 1})" if self.occurrence else self.name
+
+    @property
     def rooms(self) -> list[str]:
         return sorted({slot.room for slot in self.rows if slot.room})
 
@@ -57,6 +61,14 @@ class Conference:
         raise BibscoutError(
             f"{self.venue} has no sessions named for “{name}”",
             f"choose {' or '.join(self.cities)}" if self.cities else "leave the city out",
+        )
+
+    def find_talks(self, session_id: str) -> Session:
+        for session in self.sessions:
+            if session.kind == "oral" and session.id == session_id:
+                return session
+        raise BibscoutError(
+            f"{self.venue} has no session of talks named “{session_id}”", "choose one of the plan's"
         )
 
     def sessions_in(self, city: str) -> list[Session]:

@@ -8,11 +8,20 @@ from typing import Any
 import click
 
 from feeds.calendar import write_calendar
-from recommender.conference.plan import DEFAULT_POSTERS, Plan, PlanChoices, Visit, make_plan
+from recommender.conference.plan import (
+    DEFAULT_POSTERS,
+    Plan,
+    PlanChoices,
+    PlanMarks,
+    Visit,
+    make_plan,
+)
 from recommender.conference.timetable import choose_conference, conferences
 from recommender.conference.venues import find_zone, slot_text
 from recommender.errors import BibscoutError
 from recommender.export.choices import parse_top
+from recommender.hit import Reasons
+from recommender.ranking.owned import owned_papers
 from server.cli.options import catalog_option, libraries_argument, recency_option, semantic_option
 from server.cli.output import as_json, as_table, choose_format, emit
 from server.cli.ranking import interest_option, output_option, rank_library, refuse_to_overwrite
@@ -20,6 +29,9 @@ from server.settings import load_settings
 from server.web.plan_files import write_page
 
 _BY_EXTENSION = {".txt": "table", ".json": "json", ".ics": "ics", ".html": "html", ".htm": "html"}
+_UNRANKED: dict[str, Any] = dict.fromkeys(["rank", "score", "strength", "interest"]) | {
+    "reasons": Reasons().to_record()
+}
 
 
 @click.command()
@@ -59,11 +71,14 @@ def plan(
     format_ = choose_format(format_, output, _BY_EXTENSION)
     refuse_to_overwrite(output, list(map(Path, [*libraries, *sources])))
     zone = find_zone(zone) if zone else ""
-    _, ranking = rank_library(settings, libraries, sources, interest, {})
+    library, ranking = rank_library(settings, libraries, sources, interest, {})
     scheduled = conferences(ranking.corpus.papers.slots)
     chosen = choose_conference(scheduled, conference, now)
     choices = PlanChoices(chosen.find_city(city) if city else "", zone, top or len(ranking))
-    made = make_plan(ranking, chosen, choices, {})
+    owned = owned_papers(
+        ranking.corpus, library.papers, ranking.corpus.vectorizer.transform(library.papers)
+    )
+    made = make_plan(ranking, owned, chosen, choices, PlanMarks())
     if made.needs_city:
         raise BibscoutError(
             f"{chosen.venue} meets in several cities",
@@ -97,16 +112,16 @@ def _write(plan: Plan, format_: str, now: datetime, *, for_terminal: bool) -> by
 
 
 def _paper_json(plan: Plan, visit: Visit) -> dict[str, Any]:
-    assert visit.hit  # a command has no marks, so every paper is ranked
-    return visit.hit.as_json() | plan.slot_json(visit)
+    fields = visit.hit.as_json() if visit.hit else _UNRANKED | visit.paper.as_json()
+    return fields | plan.slot_json(visit) | {"owned": visit.is_owned}
 
 
 def _tables(plan: Plan) -> Iterator[tuple[str, str, list[tuple[str, str, str]]]]:
     def row(place: str, visit: Visit, *more: str) -> tuple[str, str, str]:
-        return place, visit.hit.strength if visit.hit else "", "\n".join([visit.paper.title, *more])
+        return place, visit.strength or "yours", "\n".join([visit.paper.title, *more])
 
-    for day, sessions in plan.days():
-        for planned in sessions:
+    for day, periods in plan.days():
+        for planned in (one for period in periods for one in period.sessions):
             session, rooms = planned.session, len(planned.alternatives) + 1
             heading = " · ".join([f"{day}, {plan.hours(session)}", session.name, *session.rooms])
             heading += f" (your best of {rooms} rooms)" if rooms > 1 else ""

@@ -80,11 +80,18 @@ def past_marks_of(db: Transaction, library_id: str) -> list[PastMark]:
     return [PastMark(*row) for row in db.execute(query)]
 
 
-def add_past_mark(db: Transaction, library_id: str, mark: PastMark) -> None:
-    """Also deletes the library's expired past marks."""
-    is_expired = past_marks.c.ended_at < mark.ended_at - _KEEP_PAST_MARKS
+def end_mark(
+    db: Transaction, library_id: str, paper_id: str, mark: Mark, ended_at: datetime
+) -> None:
+    """Records the mark as past, and deletes the library's expired past marks."""
+    is_expired = past_marks.c.ended_at < ended_at - _KEEP_PAST_MARKS
     db.execute(delete(past_marks).where(past_marks.c.library_id == library_id, is_expired))
-    db.execute(insert(past_marks).values(library_id=library_id, **vars(mark)))
+    key = {"library_id": library_id, "paper_id": paper_id}
+    # A paper that was saved and then read still has the time of the save.
+    began_at = max([mark.marked_at, *db.scalars(select(past_marks.c.ended_at).filter_by(**key))])
+    if mark.state and began_at < ended_at:
+        past = {"state": mark.state, "marked_at": began_at, "ended_at": ended_at}
+        db.execute(insert(past_marks).values(key | past))
 
 
 def _ids_of(paper_id: str) -> Select[tuple[str]]:

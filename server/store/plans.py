@@ -19,7 +19,7 @@ def get_plan(db: Transaction, library_id: str, venue: str) -> StoredPlan:
     row = db.execute(select(plans).filter_by(library_id=library_id, venue=venue)).first()
     if row is None:
         return StoredPlan()
-    return StoredPlan(PlanChoices(row.city, row.zone, row.top), row.feed_token)
+    return StoredPlan(PlanChoices(row.city, row.zone, row.top, tuple(row.rooms)), row.feed_token)
 
 
 def save_plan(db: Transaction, library_id: str, venue: str, plan: StoredPlan) -> None:

@@ -8,8 +8,8 @@ from feeds.calendar import write_calendar
 from recommender.conference.plan import Plan
 from recommender.conference.venues import slot_text
 from recommender.errors import BibscoutError
-from server.instance import now
 from server.web.abstracts import abstract_html
+from server.web.context import instance
 
 MEDIA_TYPES = {"ics": "text/calendar", "html": "text/html"}
 
@@ -29,7 +29,8 @@ def plan_download(plan: Plan, format_: str) -> Response:
         raise BibscoutError("There is no such format", f"choose {' or '.join(MEDIA_TYPES)}")
     if plan.needs_city:
         raise BibscoutError(f"{plan.title} meets in several cities", "choose yours for the plan")
-    data = write_calendar(plan, now()) if format_ == "ics" else write_page(plan)
+    plan = plan.without_dismissed()
+    data = write_calendar(plan, instance().now()) if format_ == "ics" else write_page(plan)
     response = Response(data, mimetype=MEDIA_TYPES[format_])
     name = f"bibscout-{anyascii(plan.conference.slug)}-plan.{format_}"
     response.headers.set("Content-Disposition", "attachment", filename=name)

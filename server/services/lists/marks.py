@@ -12,12 +12,12 @@ from recommender.errors import BibscoutError
 from recommender.paper import Paper
 from recommender.search.search import search_with_notes
 from server.errors import NotFoundError
-from server.instance import Instance, now
+from server.instance import Instance
 from server.services.lists.paging import Card, Page, Paging, page_of
 from server.store import catalog, marks
 from server.store.engine.database import Transaction
 from server.store.libraries import require_library
-from server.store.marks import Mark, PastMark
+from server.store.marks import Mark
 
 LONGEST_NOTE = 10_000
 
@@ -50,7 +50,9 @@ def change_mark(
     with instance.database.write(library_id) as db:
         require_library(db, library_id)
         paper = require_paper(db, paper_id)
-        before = marks.marks_of(db, library_id, paper.id).get(paper.id, Mark(None, "", now()))
+        before = marks.marks_of(db, library_id, paper.id).get(
+            paper.id, Mark(None, "", instance.now())
+        )
         if "note" in changes and previous_note is not None:
             changes["note"] = _merge_notes(
                 normalize_note(previous_note), before.note, changes["note"]
@@ -58,14 +60,13 @@ def change_mark(
         if changes.get("note") and not before.state:
             changes.setdefault("state", "saved")
         mark = replace(before, **changes)
-        # Saved to read keeps its time: it changes no ranking, and an open list must not shift.
-        if mark.state != before.state and (before.state, mark.state) != ("saved", "read"):
-            mark = replace(mark, marked_at=now())
+        if mark.state != before.state:
+            moment = instance.now()
+            # Saved to read keeps its time, so that an open reading list does not shift.
+            if (before.state, mark.state) != ("saved", "read"):
+                mark = replace(mark, marked_at=moment)
             # Just before the new mark, so that there is a time at which the paper has neither.
-            ended_at = mark.marked_at - timedelta.resolution
-            if before.state and before.marked_at < ended_at:
-                past = PastMark(paper.id, before.state, before.marked_at, ended_at)
-                marks.add_past_mark(db, library_id, past)
+            marks.end_mark(db, library_id, paper.id, before, moment - timedelta.resolution)
         marks.save_mark(db, library_id, paper.id, mark)
     return Card(paper, mark)
 

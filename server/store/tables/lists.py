@@ -79,6 +79,7 @@ plans = Table(
     Column("zone", Text, nullable=False),  # empty for the venue's
     Column("top", Integer, nullable=False),
     Column("feed_token", String, unique=True),  # null until a calendar address is asked for
+    Column("rooms", JSON, server_default="[]", nullable=False),  # the chosen sessions of talks
 )
 
 # A cache: feeds are polled far more often than they change.

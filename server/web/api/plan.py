@@ -6,6 +6,7 @@ from apiflask.validators import OneOf
 from flask import Response
 
 from recommender.conference.plan import MAX_POSTERS, Visit
+from recommender.conference.plan import PlannedSession as PlannedVisits
 from server.services import plans
 from server.services.lists.paging import Card
 from server.store.libraries import StoredLibrary
@@ -30,6 +31,7 @@ class PlanChange(Schema):
     city = String(metadata=about("One of the plan's `cities`."))
     zone = String(metadata=about("Such as “Asia/Seoul”. Empty for the venue's."))
     top = Integer(metadata=about(f"Posters for each session, from 1 to {MAX_POSTERS}."))
+    rooms = List(String(), metadata=about("The ids of the sessions of talks that you choose."))
 
 
 class PlannedPaper(replies.Card):
@@ -41,12 +43,13 @@ class PlannedPaper(replies.Card):
 
 
 class PlannedSession(Schema):
+    id = String()
     name = String()
     kind = String(metadata={"enum": ["poster", "oral"]})
     start = String()
     end = String()
     room = String(allow_none=True)
-    best_room = Boolean(allow_none=True, metadata=about("False if only saved talks are listed."))
+    best_room = Boolean(allow_none=True, metadata=about("False if it is not the room to sit in."))
     other_rooms = List(String(), metadata=about("The parallel sessions, the best first."))
     papers = List(Nested(PlannedPaper))
 
@@ -59,8 +62,10 @@ class Plan(Schema):
     zone = String(metadata=about("That of all the times."))
     venue_zone = String(allow_none=True)
     top = Integer()
+    rooms = List(String(), metadata=about("The sessions of talks that you chose."))
     warnings = List(String())
     sessions = List(Nested(PlannedSession))
+    other_sessions = List(Nested(PlannedSession), metadata=about("The talks of other rooms."))
     unscheduled = List(Nested(PlannedPaper), metadata=about("Good papers with no slot here."))
     calendar_url = String(allow_none=True, metadata=about("To subscribe to, once it is made."))
 
@@ -78,7 +83,7 @@ def get_plan(library: StoredLibrary, query: Json) -> Json:
 @blueprint.input(PlanChange, arg_name="change")
 @blueprint.output(Plan)
 def change_plan(library: StoredLibrary, query: Json, change: Json) -> Json:
-    """Choose the city, the time zone or the number of posters"""
+    """Choose the city, the time zone, the number of posters or rooms"""
     plans.change_choices(instance(), library.id, query["conference"], **change)
     return _plan_json(library, query["conference"])
 
@@ -108,7 +113,12 @@ def _plan_json(library: StoredLibrary, name: str | None) -> Json:
     def paper_json(visit: Visit) -> Json:
         card = Card(visit.paper, found.ranked.marks.get(visit.paper.id), visit.hit)
         clashes = [other.paper.id for other in visit.clashes]
-        return card_json(card) | plan.slot_json(visit) | {"clashes": clashes}
+        return (
+            card_json(card) | plan.slot_json(visit) | {"clashes": clashes, "owned": visit.is_owned}
+        )
+
+    def session_json(planned: PlannedVisits) -> Json:
+        return plan.session_json(planned) | {"papers": list(map(paper_json, planned.visits))}
 
     return {
         "conference": plan.conference.slug,
@@ -119,9 +129,10 @@ def _plan_json(library: StoredLibrary, name: str | None) -> Json:
         "venue_zone": plan.venue_zone.key if plan.venue_zone and not plan.needs_city else None,
         "top": plan.choices.top,
         "warnings": plan.warnings(instance().now()),
-        "sessions": [
-            plan.session_json(planned) | {"papers": list(map(paper_json, planned.visits))}
-            for planned in plan.sessions
+        "rooms": list(plan.choices.rooms),
+        "sessions": list(map(session_json, plan.sessions)),
+        "other_sessions": [
+            session_json(one) for period in plan.periods for one in period.other_rooms
         ],
         "unscheduled": list(map(paper_json, plan.unscheduled)),
         "calendar_url": found.feed_token and links().calendar(found.feed_token),

@@ -25,12 +25,12 @@ def has_coming_conference() -> bool:
 @blueprint.get(PLAN)
 def plan(library: StoredLibrary) -> ResponseReturnValue:
     found = plans.get_plan(
-        instance(), library, _conference(), from_query("as_of"), with_reasons=False, is_held=True
+        instance(), library, _conference(), from_query("as_of"), with_reasons=False
     )
     return render_template(
         "plan.html",
         plan=found.plan,
-        marks=found.ranked.marks,
+        saved_before=plans.saved_before(instance(), library.id),
         conferences=found.conferences,
         as_of=found.ranked.as_of,
         has_new_marks=found.ranked.has_new_marks,
@@ -44,14 +44,16 @@ def plan(library: StoredLibrary) -> ResponseReturnValue:
 @blueprint.post(PLAN)
 def change_plan(library: StoredLibrary) -> ResponseReturnValue:
     form = request.form
-    changes: dict[str, Any] = {name: form[name] for name in ("city", "zone") if name in form}
+    changes: dict[str, Any] = {
+        name: form[name] for name in ("city", "zone", "room", "leave") if name in form
+    }
     if "top" in form:
         changes["top"] = form.get("top", 0, type=int)
     try:
         plans.change_choices(instance(), library.id, _conference(), **changes)
     except BibscoutError as error:
         flash(f"{error} Nothing was changed.")
-    return see(".plan", conference=_conference())
+    return see(".plan", conference=_conference(), _anchor=form.get("anchor"))
 
 
 @blueprint.post(f"{PLAN}/calendar")

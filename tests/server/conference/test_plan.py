@@ -6,8 +6,10 @@ from datetime import UTC, datetime
 from urllib.parse import urljoin
 from zoneinfo import ZoneInfo
 
+import lxml.html
 import pytest
 import vobject
+from markupsafe import escape
 
 from server.services.refreshing import load_source
 from tests.server.owner import Owner
@@ -281,6 +283,89 @@ def test_a_reload_keeps_the_plan_as_it_was_and_shows_the_new_marks(owner):
     assert not ids(talks) & {id_ for id_, _ in shown(f"{owner.page}/plan")}
     file = owner.client.get(address.replace("/plan?", "/plan/export?format=html&")).text
     assert [talk["title"] in file for talk in talks] == [False] * 3
+
+
+def talks_of(owner, name):
+    plan = owner.get("/plan")
+    rooms = plan["sessions"] + plan["other_sessions"]
+    return [one for one in rooms if one["name"] == name][-1]["papers"]
+
+
+def best_rooms(owner):
+    return [name for name, one in sessions(owner).items() if one["best_room"]]
+
+
+def held_address(owner):
+    return re.search(r'data-address="([^"]+)', owner.client.get(f"{owner.page}/plan").text)[1]
+
+
+def test_the_files_name_the_room_of_the_page_after_marking(owner):
+    [room], address = best_rooms(owner), held_address(owner)
+    talks = talks_of(owner, room)
+    for talk in talks[1:]:
+        owner.mark(talk, state="dismissed")
+    [other] = owner.get("/plan")["other_sessions"] if best_rooms(owner) == [room] else [None]
+    elsewhere = (other or sessions(owner)[best_rooms(owner)[0]])["papers"][-1]
+    owner.mark(elsewhere, state="saved")
+    assert best_rooms(owner) != [room]
+    calendar = owner.client.get(address.replace("/plan?", "/plan/export?format=ics&")).text
+    titles = {event.summary.value for event in events(calendar).values()}
+    assert {one for one in titles if not one.startswith("ICML")} == {
+        talks[0]["title"],
+        elsewhere["title"],
+    }
+
+
+def test_no_room_of_weak_matches_is_offered_but_any_can_be_chosen(owner):
+    for name in ("Oral 1A", "Oral 1B"):
+        for talk in talks_of(owner, name):
+            if talk["strength"] != "weak":
+                owner.mark(talk, state="dismissed")
+    while best_rooms(owner):  # the marks have made others good
+        owner.mark(talks_of(owner, best_rooms(owner)[0])[0], state="dismissed")
+    assert {one["kind"] for one in sessions(owner).values()} == {"poster"}
+    page = owner.client.get(f"{owner.page}/plan").text
+    assert all(escape(talk["title"]) in page for talk in talks_of(owner, "Oral 1B"))
+
+    for room in ("Oral 1A", "Oral 1B"):
+        owner.submit("/plan", room=room)
+        assert best_rooms(owner) == owner.get("/plan")["rooms"] == [room]
+    assert owner.call("PATCH", "/plan", json={"rooms": ["Oral 9Z"]}).status_code == 400
+    owner.submit("/plan", leave="Oral 1B")
+    assert best_rooms(owner) == []
+
+
+def test_a_talk_that_was_read_is_no_saved_talk(owner):
+    [room] = best_rooms(owner)
+    [other] = owner.get("/plan")["other_sessions"]
+    owner.mark(talks_of(owner, room)[0], state="saved")
+    for talk in other["papers"]:
+        owner.mark(talk, state="read")
+    assert [name for name in sessions(owner) if name.startswith("Oral")] == [room]
+    assert "Clashes" not in owner.client.get(f"{owner.page}/plan").text
+
+
+def test_taking_back_seen_returns_to_the_mark_before(owner):
+    saved, suggested = sessions(owner)["Poster Session 1"]["papers"][:2]
+    owner.mark(saved, state="saved")
+    for paper in (saved, suggested):
+        owner.mark(paper, state="read")
+    page = lxml.html.fromstring(owner.client.get(f"{owner.page}/plan").text)
+    button = '//*[@id="paper-{}"]//button[@data-mark="read"]/@value'
+    assert [page.xpath(button.format(one["id"])) for one in (saved, suggested)] == [["saved"], [""]]
+
+
+def test_the_librarys_own_papers_are_in_the_plan(client, publish, tmp_path):
+    publish(schedule_rows(PAPERS))
+    talk = talks_of(Owner(client), "Oral 1B")[0]
+    library = tmp_path / "mine.bib"
+    authors = " and ".join(talk["authors"])
+    entry = f"@misc{{own, title={{{talk['title']}}}, author={{{authors}}}}}"
+    library.write_bytes(WIDE_LIBRARY + entry.encode())
+    printed = json.loads(bibscout("plan", library, "--top", 1, "--format", "json").stdout)
+    for planned in (printed, Owner(client, library.read_bytes()).get("/plan")["sessions"]):
+        own = [(s["kind"], p["title"]) for s in planned for p in s["papers"] if p["owned"]]
+        assert sorted(own) == [("oral", talk["title"]), ("poster", talk["title"])]
 
 
 def test_asking_again_for_a_calendar_address_keeps_the_one_that_is_subscribed_to(owner):

@@ -1,6 +1,7 @@
 """Addresses and outside identifiers. They are checked, and never decoded as text."""
 
 import re
+from urllib.parse import unquote
 
 from recommender.text.cleaning import tidy
 
@@ -14,6 +15,46 @@ _ARXIV_CATEGORY = re.compile(r"\[([a-z]+(?:-[a-z]+)?\.[A-Za-z-]{2,16}|[a-z]+-[a-
 _ISSN = re.compile(r"(?<![\dX-])(\d{4})[-–]?(\d{3}[\dX])(?![\dX])", re.ASCII)
 _OPENREVIEW = re.compile(r"openreview\.net/(?:forum|pdf)\?id=([\w-]+)")
 _WEB_ADDRESS = re.compile(r"https?://[^\s/]\S*", re.IGNORECASE)
+
+# References in people's notes. Where a link and a bare id could both match, the link comes first.
+_NEW_ARXIV_ID = r"(?:0[7-9]|[1-9]\d)(?:0[1-9]|1[0-2])\.\d{4,5}"
+_OLD_ARXIV_ID = r"[a-z]{2,8}(?:-[a-z]{2,4})?(?:\.[a-z-]{2,10})?/\d\d(?:0[1-9]|1[0-2])\d{3}"
+_REFERENCE = re.compile(
+    rf"""
+      (?: (?:arxiv|alphaxiv)\.org/[a-z-]+/(?:arxiv/papers/\d+/)? | (?:huggingface|hf)\.co/papers/
+        | (?:10\.48550/)?arxiv(?:\ id)?[:.\ ]{{0,3}} | (?<![\w/])abs/ )
+      (?P<arxiv>{_NEW_ARXIV_ID}|{_OLD_ARXIV_ID})(?!\d)
+    | (?<![\w.])(?P<doi>10\.\d{{4,9}}/[^\s"“”|]{{1,200}}?)
+      (?=[\s"“”|]|$|\]\(|[,;]\ ?(?:doi:|10\.\d{{4}}|http))
+    | nature\.com/articles/(?P<nature>[a-z]+[\d-]+[a-z]?)
+    | (?: pubmed\.ncbi\.nlm\.nih\.gov/ | ncbi\.nlm\.nih\.gov/(?:m/)?pubmed/
+        | europepmc\.org/(?:article|abstract)/med/ | \b(?:pmid|pubmed(?:\ id)?)[:\ ]{{0,3}} )
+      (?P<pmid>\d{{1,9}})(?!\d)
+    | \b(?P<pmc>PMC\d{{4,9}})\b
+    | openreview\.net/(?:forum|pdf|attachment)\?(?:[^\s&]{{1,80}}&){{0,5}}id=(?P<openreview>[\w-]+)
+    | (?:proceedings\.mlr\.press/|mlresearch/)(?P<volume>v\d+)/(?:main/assets/)?(?P<pmlr>[\w-]+)
+    | semanticscholar\.org/author/(?:[^\s/]{{1,200}}/)?(?P<person>\d+)(?![\w.-]*/\d)
+    | ^author:\ *(?P<author>[^\d\n:;/@]{{3,80}})$
+    | (?<![\w./=$-])(?P<bare>{_NEW_ARXIV_ID}|{_OLD_ARXIV_ID})(?:v\d+)?(?![\w%]|\.\d)
+    | ^(?P<number>[1-9]\d{{5,7}})[,;]?$
+    """,
+    re.IGNORECASE | re.VERBOSE | re.MULTILINE,
+)
+# What publishers' links have after the DOI.
+_AFTER_DOI = re.compile(
+    r"[?#].*|(?:/(?:full|abstract|pdf|epdf|meta|html|fulltext\.html)|\.pdf)(?=[?#]|$)", re.IGNORECASE
+)
+_BIORXIV_DOI = re.compile(r"10\.(?:1101|64898)/[\d.]*\d(?=v\d|\.[a-z])")
+_REFERENCE_TEXTS = {
+    "arxiv": "arXiv:{}",
+    "doi": "doi:{}",
+    "pmid": "PMID:{}",
+    "pmc": "{}",
+    "openreview": "https://openreview.net/forum?id={}",
+    "pmlr": "https://proceedings.mlr.press/{}.html",
+    "person": "https://www.semanticscholar.org/author/{}",
+    "author": "author: {}",
+}
 
 
 def web_address(text: str) -> str:
@@ -65,3 +106,45 @@ def arxiv_note(note: str) -> str:
 def identifier_of(scheme: str, identifiers: tuple[str, ...]) -> str:
     pairs = (identifier.partition(":") for identifier in identifiers)
     return next((value for name, _, value in pairs if name == scheme), "")
+
+
+def find_references(text: str) -> list[str]:
+    """The links and ids in a text, each once, as "scheme:value".
+
+    A "person" is an id of Semantic Scholar's, and an "author" is a line such as "author: Ida Vel".
+    """
+    found = []
+    for match in _REFERENCE.finditer(unquote(text)):
+        name = str(match.lastgroup)
+        value = match[name]
+        if name in {"arxiv", "bare"}:
+            found += find_identifiers(f"arXiv:{value}")
+        elif name == "doi":
+            found.append(f"doi:{_without_surroundings(value).lower()}")
+        elif name == "nature":
+            found.append(f"doi:10.1038/{value.lower()}")
+        elif name == "pmlr":
+            found.append(f"pmlr:{match['volume']}/{value}".lower())
+        elif name == "pmc":
+            found.append(f"pmc:{value.upper()}")
+        else:
+            found.append(f"{'pmid' if name == 'number' else name}:{tidy(value)}")
+    return list(dict.fromkeys(found))
+
+
+def reference_text(identifier: str) -> str:
+    """An id as people write it. `find_references` reads it back."""
+    scheme, _, value = identifier.partition(":")
+    return _REFERENCE_TEXTS[scheme].format(value)
+
+
+def _without_surroundings(doi: str) -> str:
+    """A DOI without the punctuation of its sentence, or the rest of its link."""
+    if preprint := _BIORXIV_DOI.match(doi):
+        return preprint[0]
+    while doi[-1] in ".,;:!?'’*`" or any(
+        doi[-1] == closing and doi.count(closing) > doi.count(opening)
+        for opening, closing in ("()", "[]", "<>", "{}")
+    ):
+        doi = doi[:-1]
+    return _AFTER_DOI.sub("", doi).removesuffix("/")

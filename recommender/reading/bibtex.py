@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -146,7 +146,8 @@ def detect(file: File) -> int | None:
     return match.start() if (match := _FIRST_BLOCK.search(file.text)) else None
 
 
-def read(files: list[File]) -> list[ParseResult]:
+def read(files: Iterable[File]) -> list[ParseResult]:
+    files = list(files)
     parsed = [_parse_file(file) for file in files]
     for block, paper, result in _papers(files, parsed):
         _add(block, paper, result)

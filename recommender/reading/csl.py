@@ -1,6 +1,7 @@
 """CSL-JSON."""
 
 import re
+from collections.abc import Iterable
 from itertools import chain
 from typing import Any
 
@@ -36,7 +37,7 @@ def detect(file: File) -> int | None:
     return 0 if is_json(file.text) else None
 
 
-def read(files: list[File]) -> list[ParseResult]:
+def read(files: Iterable[File]) -> list[ParseResult]:
     return [_read_file(file) for file in files]
 
 
@@ -48,17 +49,25 @@ def _read_file(file: File) -> ParseResult:
 
 
 def add_item(item: dict[str, Any], line: int, result: ParseResult) -> None:
-    if not _is_note_or_attachment(item):
+    if _string(item.get("itemType")) in ZOTERO_PRIVATE_TYPES:
+        return
+    if _may_be_note_or_attachment(item):
+        result.skip(
+            line,
+            "The item has no author or date, like a note or a file in Zotero. "
+            "If it is a paper, give it one of them.",
+        )
+    else:
         result.add(line, _paper(item))
 
 
-def _is_note_or_attachment(item: dict[str, Any]) -> bool:
-    """Whether Zotero exported a note or a file, whose title is private and is not reported.
+def _may_be_note_or_attachment(item: dict[str, Any]) -> bool:
+    """Whether Zotero may have exported a note or a file, whose title is private.
 
     CSL has no type for these. Zotero writes a "document" ("article" in older versions) with no
     author, date or other detail.
     """
-    return _string(item.get("itemType")) in ZOTERO_PRIVATE_TYPES or (
+    return (
         _string(item.get("type")) in {"document", "article"}
         and item.keys() <= _ATTACHMENT_FIELDS
         and bool(_ZOTERO_ID.fullmatch(_string(item.get("id"))))

@@ -1,13 +1,15 @@
 """CSL-YAML, as pandoc and Better BibTeX write it. Each item is parsed by itself."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
+
+import yaml
 
 from recommender.errors import TooLargeError
 from recommender.reading import csl
+from recommender.reading.fields import split_records
 from recommender.reading.files import MAX_DEPTH, File
-from recommender.reading.records import split_records
 from recommender.reading.result import ParseResult
 from recommender.text.cleaning import without_markdown
 
@@ -32,13 +34,11 @@ def _find_list(text: str) -> re.Match[str] | None:
     )
 
 
-def read(files: list[File]) -> list[ParseResult]:
+def read(files: Iterable[File]) -> list[ParseResult]:
     return [_read_file(file) for file in files]
 
 
 def _read_file(file: File) -> ParseResult:
-    import yaml
-
     result, text = ParseResult(file.name), file.text
     if (start := _find_list(text)) is None:
         return result
@@ -79,8 +79,6 @@ class _Builder:
 
     def build(self, record: str) -> Any:
         """The first item of a YAML list."""
-        import yaml
-
         events = yaml.parse(record, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
         first = next(event for event in events if isinstance(event, yaml.NodeEvent))
         items = self._value(first, events, 0)

@@ -5,9 +5,8 @@ from collections.abc import Iterable, Iterator
 
 from recommender.identifiers import find_doi, find_identifiers, find_issn, web_address
 from recommender.paper import Kind, Paper
-from recommender.reading.fields import find_year, split_list
+from recommender.reading.fields import Values, find_year, split_list, split_records, tagged_values
 from recommender.reading.files import File
-from recommender.reading.records import Values, split_records, tagged_values
 from recommender.reading.result import ParseResult
 from recommender.text.cleaning import clean_text
 from recommender.text.names import parse_names
@@ -45,7 +44,7 @@ def _is_refer(text: str) -> bool:
     return bool(has_tags) and not re.search(r"^@\w+[{(]", text[:4000], re.MULTILINE)
 
 
-def read(files: list[File]) -> Iterator[ParseResult]:
+def read(files: Iterable[File]) -> Iterator[ParseResult]:
     for file in files:
         result = ParseResult(file.name)
         start = _AFTER_BLANK_LINE if _is_refer(file.text) else _TYPE_LINE

@@ -1,7 +1,7 @@
 """EndNote's XML, which Mendeley and Zotero also write."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from xml.etree.ElementTree import Element
 
 from recommender.reading import endnote
@@ -48,7 +48,7 @@ def detect(file: File) -> int | None:
     return 0 if is_list and _OWN_ELEMENT.search(file.text) else None
 
 
-def read(files: list[File]) -> Iterator[ParseResult]:
+def read(files: Iterable[File]) -> Iterator[ParseResult]:
     for file in files:
         result = ParseResult(file.name)
         for count, (line, record) in enumerate(read_records(file.text, "record", result), start=1):

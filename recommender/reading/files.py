@@ -1,14 +1,17 @@
 """A file to be read, from a disk or an upload, and the limits on files of any format."""
 
+import os
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from recommender.errors import UnreadableFileError
+from recommender.errors import TooLargeError, UnreadableFileError
 from recommender.text.decoding import decode
 
 MAX_FILE_BYTES = 128 * 1024 * 1024
 MAX_ENTRIES = 200_000
+MAX_LINES = 10_000_000
+MAX_PDFS = 2_000
 MAX_TITLE_LENGTH = 2_000
 MAX_ABSTRACT_LENGTH = 100_000
 MAX_DEPTH = 100  # of XML elements and YAML values
@@ -45,11 +48,40 @@ class File:
     @cached_property
     def decoded(self) -> tuple[str, str]:
         """The text and its encoding. Both are empty for a file of a binary type."""
-        return ("", "") if self.binary_type else decode(self.data, self.name)
+        return ("", "") if self.binary_type else decode(self.data)
 
     @property
     def text(self) -> str:
         return self.decoded[0]
+
+
+@dataclass(frozen=True)
+class Folder:
+    """Its files are loaded one at a time, since PDFs can add up to gigabytes."""
+
+    path: Path
+
+    @property
+    def name(self) -> str:
+        return self.path.resolve().name
+
+    def paths(self) -> list[str]:
+        """Those of its visible files, relative to it."""
+        found: list[str] = []
+        for parent, folders, names in os.walk(self.path):
+            folders[:] = [name for name in folders if not name.startswith(".")]
+            paths = (Path(parent, name) for name in names if not name.startswith("."))
+            found += [path.relative_to(self.path).as_posix() for path in paths if path.is_file()]
+            if len(found) > MAX_ARCHIVE_MEMBERS:
+                raise TooLargeError(
+                    f"{self.name} holds more than {MAX_ARCHIVE_MEMBERS:,} files",
+                    "give the folder with your papers",
+                )
+        return found
+
+
+def load_path(path: Path) -> File | Folder:
+    return Folder(path) if os.path.isdir(path) else load_file(path)  # noqa: PTH112 (never raises)
 
 
 def load_file(path: Path) -> File:

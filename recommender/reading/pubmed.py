@@ -1,13 +1,12 @@
 """PubMed's own format (.nbib, or .txt from Save), which is also called MEDLINE."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from recommender.identifiers import find_doi, find_issn
 from recommender.paper import Author, Kind, Paper
-from recommender.reading.fields import find_year
+from recommender.reading.fields import Values, find_year, split_records, tagged_values
 from recommender.reading.files import File
-from recommender.reading.records import Values, split_records, tagged_values
 from recommender.reading.result import ParseResult
 from recommender.text.cleaning import clean_text
 from recommender.text.names import parse_names
@@ -27,7 +26,7 @@ def detect(file: File) -> int | None:
     return start.start() if start and _TAG.search(file.text, start.end()) else None
 
 
-def read(files: list[File]) -> Iterator[ParseResult]:
+def read(files: Iterable[File]) -> Iterator[ParseResult]:
     for file in files:
         result = ParseResult(file.name)
         if _TAG.search(file.text, 0, detect(file) or 0):

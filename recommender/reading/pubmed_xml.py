@@ -1,6 +1,6 @@
 """PubMed's XML, as E-utilities and the old site write it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from xml.etree.ElementTree import Element
 
 from recommender.reading import pubmed
@@ -33,7 +33,7 @@ def detect(file: File) -> int | None:
     return 0 if root_name(file.text) in {"PubmedArticleSet", "PubmedArticle"} else None
 
 
-def read(files: list[File]) -> Iterator[ParseResult]:
+def read(files: Iterable[File]) -> Iterator[ParseResult]:
     for file in files:
         result = ParseResult(file.name)
         records = read_records(file.text, "PubmedArticle|PubmedBookArticle", result)

@@ -16,10 +16,30 @@ class Note:
     file: str = ""
 
 
+@dataclass(frozen=True, slots=True)
+class Reference:
+    """A link or an id, which stands for papers that must be looked up."""
+
+    line: int
+    identifier: str  # as `find_references` gives it
+    stand_in: Paper | None = None  # what the text or the PDF says itself
+    heading: str = ""  # if the id may be another paper's: a text that has the right title in it
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """What a look-up gave for a reference."""
+
+    papers: tuple[Paper, ...] = ()
+    note: str = ""  # for the report; without papers, it says why there are none
+    failed: bool = False  # asking again may help
+
+
 @dataclass
 class ParseResult:
     name: str
     entries: list[tuple[int, Paper]] = field(default_factory=list)  # with their lines
+    references: list[Reference] = field(default_factory=list)
     skipped: list[Note] = field(default_factory=list)
     repaired: list[Note] = field(default_factory=list)
     columns: list[Note] = field(default_factory=list)  # which ones were used, of a table

@@ -1,6 +1,7 @@
 """RIS, as Zotero, EndNote, Scopus and publishers write it."""
 
 import re
+from collections.abc import Iterable
 
 from rispy import RisParser
 
@@ -65,7 +66,7 @@ def detect(file: File) -> int | None:
     return match.start() if (match := _RECORD_START.search(file.text)) else None
 
 
-def read(files: list[File]) -> list[ParseResult]:
+def read(files: Iterable[File]) -> list[ParseResult]:
     return [_read_file(file) for file in files]
 
 

@@ -3,17 +3,18 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from recommender.errors import UnreadableFileError
-from recommender.reading.columns import Columns
+from recommender.errors import TooLargeError, UnreadableFileError
 from recommender.reading.files import MAX_FILE_BYTES, File
 from recommender.reading.result import ParseResult
-from recommender.reading.rows import HEADER_SEARCH_ROWS, Row, add_rows, find_header
+from recommender.reading.tables import HEADER_SEARCH_ROWS, Columns, Row, add_rows, find_header
 
 NAME = "CSV"
 
+_MAX_LINES = 2**21  # twice a full sheet
+_MAX_CELLS = 2**25
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 
 
@@ -28,7 +29,7 @@ def detect(file: File) -> int | None:
     return header.offset if (header := _find_header(file.text)) else None
 
 
-def read(files: list[File]) -> list[ParseResult]:
+def read(files: Iterable[File]) -> list[ParseResult]:
     # Zotero's Notes column can exceed csv's default limit, which can only be set process-wide.
     csv.field_size_limit(max(csv.field_size_limit(), MAX_FILE_BYTES))
     return [_read_file(file) for file in files]
@@ -58,6 +59,11 @@ def _read_file(file: File) -> ParseResult:
     result, header = ParseResult(file.name), _find_header(file.text)
     if header is None:
         raise UnreadableFileError(f"{file.name} has no Title column", "export it again")
+    if file.text.count("\n") > _MAX_LINES or file.text.count(header.delimiter) > _MAX_CELLS:
+        raise TooLargeError(
+            f"{file.name} has more than {_MAX_LINES:,} lines or {_MAX_CELLS:,} cells",
+            "delete its empty rows and columns, or export one collection",
+        )
     add_rows(_rows(file.text, header, result), result)
     return result
 
@@ -68,7 +74,11 @@ def _rows(text: str, header: _Header, result: ParseResult) -> Iterator[Row]:
     index = text.count("\n", 0, header.offset)
     width = len(header.columns.names)
     after_error = False
+    blank = f" \n{header.delimiter}"
     while index < len(lines):
+        if not lines[index].strip(blank):
+            index += 1
+            continue
         # Web of Science never quotes a cell, so a title can start with a quotation mark.
         if "TI" in header.columns.names and (cells := _unquoted_cells(lines[index], header)):
             index += 1

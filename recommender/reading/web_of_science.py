@@ -1,15 +1,14 @@
 """Web of Science's tagged text (savedrecs.txt, .ciw). Its tab-separated form is a table."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from rispy import WokParser
 
 from recommender.identifiers import find_doi, find_identifiers, find_issn
 from recommender.paper import Author, Kind, Paper
-from recommender.reading.fields import find_year, split_list
+from recommender.reading.fields import find_year, split_list, split_records
 from recommender.reading.files import File
-from recommender.reading.records import split_records
 from recommender.reading.result import ParseResult
 from recommender.text.cleaning import clean_text
 from recommender.text.names import parse_names
@@ -29,7 +28,7 @@ def detect(file: File) -> int | None:
     return match.start() if match else None
 
 
-def read(files: list[File]) -> Iterator[ParseResult]:
+def read(files: Iterable[File]) -> Iterator[ParseResult]:
     for file in files:
         result = ParseResult(file.name)
         for line, record in split_records(file.text, _RECORD_START, result):

@@ -31,6 +31,9 @@ _NOT_AUTHORS = _EDITORS | {
     "seriesEditor",
     "bookAuthor",
     "reviewedAuthor",
+    "attorneyAgent",
+    "counsel",
+    "recipient",
 }
 # Such as the journal "arXiv preprint arXiv:2105.01234", or CoRR's volume "abs/2105.01234".
 _MAY_NAME_PREPRINT = ("archiveID", "publicationTitle", "proceedingsTitle", "volume", "reportNumber")

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -24,7 +25,7 @@ def detect(file: File) -> int | None:
     return 0 if is_json(file.text) and _ITEM_TYPE.search(file.text) else None
 
 
-def read(files: list[File]) -> list[ParseResult]:
+def read(files: Iterable[File]) -> list[ParseResult]:
     return [_read_file(file) for file in files]
 
 

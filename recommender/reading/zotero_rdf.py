@@ -1,6 +1,7 @@
 """Zotero RDF, with its collections."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 from xml.etree.ElementTree import Element
@@ -34,7 +35,7 @@ def detect(file: File) -> int | None:
     return 0 if is_rdf and any(name in file.text[:10_000] for name in _NAMESPACES) else None
 
 
-def read(files: list[File]) -> list[ParseResult]:
+def read(files: Iterable[File]) -> list[ParseResult]:
     return [_read_file(file) for file in files]
 
 

@@ -5,6 +5,8 @@ import re
 import unicodedata
 from html.entities import html5
 
+from ftfy import fix_encoding
+
 from recommender.text.tex import as_script, tex_to_text
 
 # Controls, soft hyphens, zero-width and direction marks, lone surrogates and non-characters.
@@ -64,8 +66,6 @@ def repair_mojibake(text: str) -> str:
     """Text with "Ã©" as "é". Call it before `tidy`, which removes parts of such sequences."""
     if text.isascii() or not _MAY_BE_MOJIBAKE.search(text):
         return text
-    from ftfy import fix_encoding  # slow to import
-
     return fix_encoding(text)
 
 

@@ -1,29 +1,39 @@
 """Bytes to text."""
 
-import re
-from contextlib import suppress
-from itertools import islice
+import codecs
 
-from recommender.errors import UnreadableFileError
+import chardet
 
-# ftfy copies the rest of the file at each surrogate or overlong NUL, so their number is limited.
-_SLOW_SEQUENCE = re.compile(rb"\xed[\xa0-\xbf]|\xc0\x80")
-_LINE_END = re.compile(r"\r(?:\r?\n)?")
-_MAX_SLOW_SEQUENCES = 2_000
+_ENCODINGS = (
+    "utf-8 utf-16 utf-16-le utf-16-be cp1250 cp1251 cp1252 gb18030 cp932 cp949 iso2022_jp_2".split()
+)
+_OLD_MAC_ENCODINGS = [*(name for name in _ENCODINGS if name != "cp1252"), "mac-roman"]
 
 
-def decode(data: bytes, name: str) -> tuple[str, str]:
+def decode(data: bytes) -> tuple[str, str]:
     """A file's text, with `\\n` line ends and no byte-order marks, and its encoding."""
-    text, encoding = _guess(data, name)
-    return _LINE_END.sub("\n", text.replace("\ufeff", "")), encoding
+    encoding = _encoding_of(data)
+    text = data.decode(encoding, "stray-bytes" if encoding == "utf-8" else "replace")
+    text = text.replace("\ufeff", "").replace("\r\r\n", "\n").replace("\r\n", "\n")
+    return text.replace("\r", "\n"), encoding
 
 
-def _guess(data: bytes, name: str) -> tuple[str, str]:
-    with suppress(UnicodeDecodeError):  # ftfy is much slower to find this
-        return data.decode(), "utf-8"
-    from ftfy import guess_bytes  # slow to import
+def _encoding_of(data: bytes) -> str:
+    # One pasted byte in a UTF-8 file would make chardet choose a code page for all of it.
+    text = data.decode(errors="replace")
+    invalid = text.count("\ufffd")
+    if len(text) - len(text.encode("ascii", "ignore")) - invalid > invalid:
+        return "utf-8"
+    encodings = _OLD_MAC_ENCODINGS if b"\r" in data and b"\n" not in data else _ENCODINGS
+    found = chardet.detect(
+        data, max_bytes=len(data) or 1, include_encodings=encodings, compat_names=False
+    )
+    return found["encoding"] or "utf-8"
 
-    if not any(islice(_SLOW_SEQUENCE.finditer(data), _MAX_SLOW_SEQUENCES, None)):
-        with suppress(UnicodeDecodeError):  # UTF-16 that is damaged or cut off
-            return guess_bytes(data)
-    raise UnreadableFileError(f"{name} is not valid UTF-8 or UTF-16", "save it again as UTF-8")
+
+def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+codecs.register_error("stray-bytes", _as_windows_1252)

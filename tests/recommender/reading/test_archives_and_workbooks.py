@@ -1,3 +1,4 @@
+import io
 import zipfile
 from datetime import date
 from pathlib import Path
@@ -39,7 +40,7 @@ def test_another_zip_gives_every_bibliography_but_no_attachment_or_readme():
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (zipped({"a.pdf": "", "b.zip": zipped({"a.bib": BIB})}), "no bibliography in it"),
+        (zipped({"a.png": "", "b.zip": zipped({"a.bib": BIB})}), "no bibliography or PDF in it"),
         (zipped({"a.bib": BIB})[:-30], "damaged or cut off"),
         (zipped({"a.bib": BIB}, zipfile.ZIP_BZIP2), "unusual way; unpack"),
         (zipped({"[Content_Types].xml": "", "word/document.xml": ""}), "a Word document"),
@@ -50,20 +51,6 @@ def test_another_zip_gives_every_bibliography_but_no_attachment_or_readme():
 def test_a_zip_that_cannot_be_read_says_why(data, cause):
     with pytest.raises(BibscoutError, match=cause):
         read(data)
-
-
-def test_the_archives_of_one_library_share_a_limit_on_unpacked_size(monkeypatch):
-    monkeypatch.setattr("recommender.reading.formats.MAX_FILE_BYTES", 1000)
-    data = zipped({"a.bib": BIB + " " * 600, "figure.pdf": " " * 5000})
-    assert titles(read(data).papers) == ["One"]
-    with pytest.raises(TooLargeError, match="unpacks to more"):
-        read(data, data)
-
-
-def test_too_many_members_are_refused(monkeypatch):
-    monkeypatch.setattr("recommender.reading.archive.MAX_ARCHIVE_MEMBERS", 1)
-    with pytest.raises(TooLargeError, match="more than 1 files"):
-        read(zipped({"a.bib": BIB, "b.bib": BIB}))
 
 
 def test_every_visible_sheet_with_a_title_column_is_read():
@@ -82,26 +69,20 @@ def test_every_visible_sheet_with_a_title_column_is_read():
     assert "PRIVATE" not in repr(library)
 
 
-def test_a_workbook_with_no_title_column_or_too_many_rows_is_refused(monkeypatch):
-    with pytest.raises(BibscoutError, match="no title column"):
-        read(xlsx(Costs=[["Item", "Price"], ["Tea", 3]]))
-    monkeypatch.setattr("recommender.reading.workbook._MAX_ROWS", 2)
-    with pytest.raises(TooLargeError, match="too many rows"):
-        read(xlsx(Read=[["Title"], ["One"], ["Two"]]))
-
-
 def test_the_old_excel_format_is_read():
     [paper] = read_library(Path(__file__).parent / "savedrecs.xls").papers
     assert (paper.title, paper.year, paper.date_added) == ("Kettles at Sea", 2020, "2025-03-04")
 
 
 def test_an_opendocument_sheet_is_read_without_its_comments():
+    cell = '<table:table-cell office:value-type="string">'
+
     def row(first, last):
         return (
-            f"<table:table-row><table:table-cell>{first}</table:table-cell>"
+            f"<table:table-row>{cell}{first}</table:table-cell>"
             '<table:table-cell table:number-columns-repeated="2"/>'
-            f"<table:table-cell><text:p>{last}</text:p></table:table-cell>"
-            '<table:table-cell table:number-columns-repeated="99999999999"/></table:table-row>'
+            f"{cell}<text:p>{last}</text:p></table:table-cell>"
+            '<table:table-cell table:number-columns-repeated="16000"/></table:table-row>'
         )
 
     comment = "<office:annotation><text:p>PRIVATE</text:p></office:annotation>"
@@ -110,8 +91,68 @@ def test_an_opendocument_sheet_is_read_without_its_comments():
     )
     members = {
         "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+        "META-INF/manifest.xml": "<manifest:manifest/>",
         "content.xml": f'<table:table table:name="A">{rows}</table:table>',
     }
     assert [(paper.title, paper.year) for paper in read(zipped(members)).papers] == [
         ("Hot tea", 2020)
     ]
+
+
+@pytest.mark.parametrize(
+    ("command", "found"),
+    [
+        ("\\bibliographystyle{sample}\\bibliography{refs, more/extra}", ["Extra", "Mine"]),
+        ("% \\bibliography{sample}\n\\addbibresource[label=a]{Refs.bib}", ["Mine"]),
+        ("\\bibliography{refs,\\other}", ["Extra", "Mine", "Example", "Old"]),
+        ("\\bibliography{missing}", ["Extra", "Mine", "Example", "Old"]),
+    ],
+)
+def test_only_the_bib_files_that_a_project_names_are_read(command, found):
+    bibs = {"more/extra": "Extra", "refs": "Mine", "sample": "Example", "template/refs": "Old"}
+    members = {f"{name}.bib": f"@misc{{a, title={{{title}}}}}" for name, title in bibs.items()}
+    library = read(zipped(members | {"main.tex": command}))
+    assert titles(library.papers) == found
+    assert ["No .tex file names" in note.reason for note in library.skipped] == [True] * (
+        4 - len(found)
+    )
+
+
+def workbook_with(rows):
+    with zipfile.ZipFile(io.BytesIO(xlsx(Read=[["Title"], ["One"]]))) as book:
+        members = {name: book.read(name) for name in book.namelist()}
+    sheet = "xl/worksheets/sheet1.xml"
+    members[sheet] = members[sheet].replace(b"</sheetData>", rows + b"</sheetData>")
+    return zipped(members)
+
+
+def test_empty_cells_of_a_workbook_cost_nothing():
+    assert titles(read(workbook_with(b"<row>" + b"<c/>" * 10**6 + b"</row>")).papers) == ["One"]
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (lambda: zipped({f"{n}.bib": "" for n in range(50_001)}, 0), "more than 50,000 files"),
+        (lambda: zipped({"a.csv": "Title\nOne" + "\n" * 3_000_000}), "2,097,152 lines"),
+        (lambda: zipped({"a.bib": BIB + "\n" * 11_000_000}), "10,000,000 lines"),
+        (
+            lambda: workbook_with(b'<row r="1048576"><c r="XFD1048576"><v>1</v></c></row>'),
+            "too many cells",
+        ),
+    ],
+)
+def test_a_small_file_that_stands_for_too_much_is_refused(make, cause):
+    with pytest.raises(TooLargeError, match=cause):
+        read(make())
+
+
+def test_the_archives_of_one_library_share_a_limit_on_unpacked_size():
+    data = zipped({"a.bib": BIB, "b.json": b"\x89PNG" + bytes(65 << 20)})
+    with pytest.raises(TooLargeError, match="unpacks to more"):
+        read(data, data)
+
+
+def test_a_workbook_with_no_title_column_is_refused():
+    with pytest.raises(BibscoutError, match="no title column"):
+        read(xlsx(Costs=[["Item", "Price"], ["Tea", 3]]))

@@ -61,10 +61,10 @@ def test_files_keep_their_order_whatever_their_formats():
 
 
 def test_a_semicolon_in_a_files_name_stays_in_the_cause(tmp_path):
-    (tmp_path / "a;b.pdf").write_bytes(b"%PDF-1.5")
+    (tmp_path / "a;b.png").write_bytes(b"\x89PNG")
     with pytest.raises(BibscoutError) as raised:
-        read_library(tmp_path / "a;b.pdf")
-    assert raised.value.cause == "a;b.pdf is a PDF, not a bibliography"
+        read_library(tmp_path / "a;b.png")
+    assert raised.value.cause == "a;b.png is an image, not a bibliography"
     assert "Export" in raised.value.remedy
 
 
@@ -106,14 +106,12 @@ def test_different_works_that_look_alike_stay_apart(text):
     ("data", "cause"),
     [
         (b" \n\xef\xbb\xbf", "empty"),
-        (b"%PDF-1.5 @article{a, title={b}}", "a PDF"),
         (b"SQLite format 3\x00", "zotero.sqlite"),
         (b'<rdf:RDF\n xmlns:rdf="x">', "RDF"),
         (b"<!doctype html><pre>@article{a, title={b}}</pre>", "HTML"),
-        (b"Dear Ida, here is my library.", "no BibTeX"),
+        (b"Dear Ida, here is my library.", "no entries"),
         (b'{"error": "Forbidden"}', "No entry with a title"),
         (b"\x00" * 500, "binary"),
-        ("@misc{a, title={b}}".encode("utf-16-le"), "UTF-16 with no byte-order mark"),
     ],
 )
 def test_what_is_not_a_bibliography_is_refused_with_cause_and_remedy(data, cause):
@@ -129,7 +127,8 @@ def test_a_file_past_the_size_limit_is_refused():
 @pytest.mark.parametrize("name", ["biblatex.bib", "bibtex.bib", "csl.json", "csv.csv", "ris.ris"])
 def test_zoteros_real_exports_give_its_papers_without_its_note_and_attachment(real_data, name):
     library = read_library(real_data / f"captures/zotero10-export-{name}")
-    assert (len(library.papers), len(library.skipped)) == (331, 1)  # one paper has no title
+    # One paper has no title, and CSL cannot tell the note and the attachment from a paper.
+    assert (len(library.papers), len(library.skipped)) == (331, 3 if name == "csl.json" else 1)
     assert not re.search("PRIVATE|tax-return|Ghost", repr(library))
 
 
@@ -142,7 +141,7 @@ def test_zoteros_real_exports_agree_on_authors_and_arxiv_ids(real_data):
     assert details("csl.json") == details("csv.csv") == details("ris.ris")
 
 
-def test_zoteros_notes_and_attachments_are_neither_stored_nor_reported():
+def test_zoteros_notes_and_attachments_are_left_out_and_reported_without_their_titles():
     zotero = "http://zotero.org/users/local/aBcD1234/items/"
     items = [
         {"id": zotero + "AAAA2222", "type": "document", "title": "PRIVATE diary"},
@@ -155,4 +154,12 @@ def test_zoteros_notes_and_attachments_are_neither_stored_nor_reported():
     ]
     library = read(json.dumps(items), "Item Type,Title\nattachment,PRIVATE.pdf\nnote,\nbook,Four\n")
     assert titles(library.papers) == ["One", "Two", "Three", "Four"]
-    assert not library.skipped + library.repaired + library.merged
+    assert ["no author or date" in note.reason for note in library.skipped] == [True] * 3
+    assert "PRIVATE" not in repr(library)
+
+
+@pytest.mark.parametrize("name", ["-csl.json", ".rdf", "-endnote.xml"])
+def test_a_patents_attorney_is_not_an_author(real_data, name):
+    papers = read_library(real_data / f"captures/zotero10-small{name}").papers
+    [patent] = [paper for paper in papers if paper.title.startswith("Method for node")]
+    assert [author.family for author in patent.authors] == ["Page"]

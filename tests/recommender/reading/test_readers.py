@@ -7,12 +7,12 @@ from recommender import Author
 from recommender.errors import TooLargeError
 from recommender.reading import workbook
 from recommender.reading.files import File
-from recommender.reading.formats import FORMAT_NAMES, READERS, find_reader
+from recommender.reading.formats import BIBLIOGRAPHY_READERS, FORMAT_NAMES, find_reader
 from tests.support import read, titles
 
 
 @pytest.fixture(
-    params=[reader for reader in READERS if reader is not workbook], ids=lambda reader: reader.NAME
+    params=[reader for reader in BIBLIOGRAPHY_READERS if reader is not workbook], ids=lambda reader: reader.NAME
 )
 def reader(request):
     return request.param

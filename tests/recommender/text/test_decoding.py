@@ -1,30 +1,40 @@
 import pytest
 
-from recommender import BibscoutError
-from recommender.text.decoding import decode
 from tests.support import read, titles
 
 
-@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r\r\n"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-def test_text_is_the_same_however_it_was_saved(encoding, line_end):
-    text = "Kettle™\n„Maß“ und Mühe\n"
-    assert decode(text.replace("\n", line_end).encode(encoding), "a.bib")[0] == text
+@pytest.mark.parametrize(
+    ("encoding", "title"),
+    [
+        ("utf-8-sig", "Kettle™ „Maß“ und Mühe"),
+        ("utf-16", "Kettle™ „Maß“ und Mühe"),
+        ("utf-16-le", "Kettle™ „Maß“ und Mühe"),
+        ("cp1252", "Kettle™ „Maß“ und Mühe"),
+        ("cp1250", "Wzrost mchów na głazach rzecznych późną jesienią"),
+        ("cp1251", "Рост мха на речных камнях"),
+        ("gbk", "河石苔藓的生长与霜冻研究"),
+        ("cp932", "川石に生える苔の成長と霜"),
+        ("iso2022_jp", "川石に生える苔の成長と霜"),
+        ("cp949", "강돌에 자라는 이끼의 성장과 서리"),
+    ],
+)
+@pytest.mark.parametrize("line_end", ["\n", "\r\r\n"])
+def test_text_is_the_same_however_it_was_saved(encoding, title, line_end):
+    library = read(f"@misc{{a,{line_end}  title = {{{title}}}{line_end}}}".encode(encoding))
+    assert titles(library.papers) == [title]
 
 
-@pytest.mark.parametrize("data", ["Tea".encode("utf-16")[:-1], b"\xc0\x80" * 5000], ids=len)
-def test_damaged_unicode_is_refused_with_a_remedy(data):
-    with pytest.raises(BibscoutError, match=r"a\.bib is not valid .*; save it again as UTF-8"):
-        decode(data, "a.bib")
+def test_a_table_from_an_old_mac_is_read():
+    assert titles(read("Title\rMühe im Café\r".encode("mac-roman")).papers) == ["Mühe im Café"]
 
 
 def test_utf8_with_a_stray_byte_is_read_and_its_line_reported():
-    text = "@misc{a, title={Café “Обучение”}, author={Martín, Zoë}}\n"
+    text = "@misc{a, title={Café “Обучение”}, author={Martín, Håvard}}\n"
     library = read(text.encode() + b"@misc{b, title={Th\xe9}}")
     assert titles(library.papers) == ["Café “Обучение”", "Thé"]
-    assert (library.papers[0].authors[0].name, library.repaired[0].line) == ("Zoë Martín", 2)
+    assert (library.papers[0].authors[0].name, library.repaired[0].line) == ("Håvard Martín", 2)
 
 
-def test_another_code_page_is_reported_with_its_remedy():
-    [note] = read("@misc{a, title={Обучение}}".encode("cp1251")).repaired
-    assert "such as Windows-1251: save it as UTF-8" in note.reason
+def test_a_guessed_code_page_is_reported():
+    [note] = read("@misc{a, title={Обучение с подкреплением}}".encode("cp1251")).repaired
+    assert "read as Windows-1251" in note.reason

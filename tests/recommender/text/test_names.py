@@ -19,6 +19,7 @@ from recommender.text.names import names_from_bibtex, names_from_literal, parse_
         (r"{Ash}, T.~J. and Ida {Vel Mont} and {\v S}imon Sand", [("Ash", "T. J."), ("Vel Mont", "Ida"), ("Sand", "Šimon")]),
         ("Ash T., Pell D.E.", [("Ash", "T."), ("Pell", "D.E.")]),
         (r"Ash, T., Pell, D. \& Vel, I. et al", [("Ash", "T."), ("Pell", "D."), ("Vel", "I.")]),
+        ("Tove Van Ash and Ida Di and di wu", [("Van Ash", "Tove"), ("Di", "Ida"), ("wu", "di")]),
         ("Tove Ash 0001", [("Ash", "Tove")]),
         ("family=Ark, given=Ida, prefix=van der, useprefix=true", [("van der Ark", "Ida")]),
         ("{Office of Tea, Steam and Pots, UK}", [("Office of Tea, Steam and Pots, UK",)]),

@@ -1,9 +1,12 @@
-"""Turning the rows of a table, from a text file or a workbook, into papers."""
+"""The rows of a table, from a text file or a workbook: its columns, its dates and its papers."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
 from itertools import chain, islice
 
+from recommender.errors import UnreadableFileError
 from recommender.identifiers import (
     arxiv_note,
     find_arxiv_category,
@@ -13,12 +16,169 @@ from recommender.identifiers import (
     web_address,
 )
 from recommender.paper import Kind, Paper
-from recommender.reading.columns import Columns, field_of, find_columns
-from recommender.reading.dates import possible_days, year_of
-from recommender.reading.fields import ZOTERO_PRIVATE_TYPES, split_list
+from recommender.reading.fields import ZOTERO_PRIVATE_TYPES, find_day, find_year, split_list
 from recommender.reading.result import Note, ParseResult
-from recommender.text.cleaning import clean_text, tidy
+from recommender.text.cleaning import clean_text, fold, tidy
 from recommender.text.names import parse_names, split_joined_names
+
+# For each field, its names in order of preference, without case, accents, spaces or punctuation.
+# The names in capitals are Web of Science's tags.
+_NAMES = {
+    "title": "title documenttitle articletitle itemtitle papertitle papername primarytitle "
+    "studytitle displayname titles titel titre titulo titolo TI",
+    "authors": "authorfullnames AF author authors authornames authorname authorlist "
+    "authorshipsauthordisplayname authorshipsrawauthorname authordisplaynames creators creator "
+    "contributors autor autoren autores auteur auteurs autori AU bookauthors BF BA groupauthors "
+    "corporateauthor CA firstauthor",
+    "abstract": "abstractnote abstract abstracts abstracttext resume resumen resumo AB",
+    "year": "publicationyear year publishedyear pubyear yearpublished yearofpublication jahr annee "
+    "ano anno PY",
+    "date": "date publicationdate dateofpublication datepublished pubdate published coverdate "
+    "onlinedate earlyaccessdate EA",
+    "kind": "itemtype documenttype contenttype doctype DT publicationtype pubtype type "
+    "documentidentifier",
+    "doi": "doi itemdoi doilink doiurl DI",
+    "url": "url link articleurl primarylocationlandingpageurl fulltextlink plink documenturl",
+    "pdf": "pdf pdflink pdfurl primarylocationpdfurl",
+    "container": "publicationtitle sourcetitle journal journaltitle journalname journalbook "
+    "booktitle primarylocationsourcedisplayname hostvenuedisplayname pubtitle publication venue "
+    "SO source",
+    "issn": "issn primarylocationsourceissnl SN eissn EI",
+    "editors": "editor editors bookeditors BE",
+    "publisher": "publisher bookpublisher PU",
+    "series": "series seriestitle bookseriestitle SE",
+    "volume": "volume journalvolume bibliovolume VL",
+    "issue": "issue journalissue biblioissue IS",
+    "pages": "pages",
+    "first_page": "startpage pagestart firstpage bibliofirstpage BP",
+    "last_page": "endpage pageend lastpage bibliolastpage EP",
+    "venue": "conferencename conferencetitle CT",
+    "keywords": "manualtags automatictags authorkeywords keywords tags indexkeywords keywordsplus "
+    "keywordsdisplayname subjects DE ID",
+    "date_added": "dateadded added addedon",
+    "citation_key": "citationkey citekey bibtexkey key",
+    "extra": "extra",
+}
+_FIELDS = {name: field for field, names in _NAMES.items() for name in names.split()}
+_RANKS = {name: rank for rank, name in enumerate(_FIELDS)}
+_NOT_IN_NAME = re.compile(r"[\W_]")
+_SYNTAX = re.compile(r"[={}<>\[\]]")  # of BibTeX, JSON or XML, where "title" also occurs
+_MAX_NAME_LENGTH = 60
+_MIN_TAGS = 3  # fewer could be a person's own abbreviations
+
+
+@dataclass(frozen=True)
+class Columns:
+    """What a header row says. `positions` has each field's columns, the preferred one first."""
+
+    headings: Sequence[str]
+    names: list[str]
+    positions: dict[str, list[int]]
+
+    @property
+    def title_position(self) -> int:
+        return self.positions["title"][0]
+
+    def describe(self) -> str:
+        """A sentence for the report."""
+        used = sorted(index for indexes in self.positions.values() for index in indexes)
+        headings = dict.fromkeys(tidy(self.headings[index]) for index in used)
+        found = self.positions.keys() | ({"year"} if "date" in self.positions else set())
+        missing = [field for field in ("authors", "abstract", "year") if field not in found]
+        absent = f" None was recognised for: {', '.join(missing)}." if missing else ""
+        return f"Columns used: {', '.join(headings)}.{absent}"
+
+
+def find_columns(cells: Sequence[str]) -> Columns | None:
+    """The columns that this row names, or None if it names no title column."""
+    names = list(map(_name, cells))
+    if sum(cell.strip().isupper() and cell.strip() in _FIELDS for cell in cells) >= _MIN_TAGS:
+        names = [name.upper() if len(name) == 2 else name for name in names]
+    known = [index for index, name in enumerate(names) if name in _FIELDS]
+    positions: dict[str, list[int]] = {}
+    for index in sorted(known, key=lambda index: _RANKS[names[index]]):
+        indexes = positions.setdefault(_FIELDS[names[index]], [])
+        # Beside a journal's column, "Source" names the database or holds the whole citation.
+        if not (indexes and names[index] == "source"):
+            indexes.append(index)
+    return Columns(cells, names, positions) if "title" in positions else None
+
+
+def field_of(heading: str) -> str | None:
+    return _FIELDS.get(_name(heading))
+
+
+def _name(heading: str) -> str:
+    if len(heading) > _MAX_NAME_LENGTH or _SYNTAX.search(heading):
+        return ""
+    return _NOT_IN_NAME.sub("", fold(heading))
+
+
+_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
+_MONTH = rf"(?P<month>{'|'.join(_MONTHS)})[a-z]*\.?"
+_YEAR = r"(?P<year>\d{4}|\d\d)(?![\d:])"
+_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?"
+_NUMERIC = re.compile(rf"(\d\d?)([-./]) ?(\d\d?)\2 ?{_YEAR}")
+_WITH_MONTH_NAME = (
+    re.compile(rf"(?<!\d){_DAY}[- /]{_MONTH}[- /,]+{_YEAR}", re.IGNORECASE | re.ASCII),
+    re.compile(rf"{_MONTH}[- ]{_DAY}[- ,]+{_YEAR}", re.IGNORECASE | re.ASCII),
+)
+_MONTH_AND_YEAR = re.compile(
+    rf"{_MONTH}-{_YEAR}", re.IGNORECASE | re.ASCII
+)  # Excel's form of 2020-03
+_COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)")
+_SERIAL = re.compile(r"([1-5]\d{4})(?:[.,]\d+)?")  # a date in a cell that is formatted as a number
+_SERIAL_ZERO = date(1899, 12, 30)
+_GROUPED_YEAR = re.compile(r"^(\d)\D(?=\d{3})")  # "2,020" or "2 020"
+
+
+def possible_days(column: Sequence[str]) -> list[set[str]]:
+    """The ISO days that each cell can mean. Two, if the column does not settle the order."""
+    readings = list(map(_readings, column))
+    orders = {bool(day_first) for day_first, other in readings if bool(day_first) != bool(other)}
+    if len(orders) == 1:
+        index = 0 if orders.pop() else 1
+        return [{pair[index]} - {""} for pair in readings]
+    return [set(pair) - {""} for pair in readings]
+
+
+def year_of(cell: str) -> int | None:
+    if year := find_year(_GROUPED_YEAR.sub(r"\1", cell)):
+        return year
+    if month := _MONTH_AND_YEAR.fullmatch(cell):
+        return _full_year(month["year"])
+    return find_year(cell[:4] if _COMPACT.fullmatch(cell) else "", *_readings(cell))
+
+
+def _readings(cell: str) -> tuple[str, str]:
+    """The day if the cell has the day first, and if it has the month first. Either can be ""."""
+    if match := _NUMERIC.match(cell):
+        year, first, second = _full_year(match["year"]), match[1], match[3]
+        day_first = find_day(f"{year}-{second}-{first}")
+        if day_first and match[2] == ".":  # no country writes the month first with full stops
+            return day_first, day_first
+        return day_first, find_day(f"{year}-{first}-{second}")
+    day = _unambiguous_day(cell)
+    return day, day
+
+
+def _unambiguous_day(cell: str) -> str:
+    if match := _SERIAL.fullmatch(cell):
+        return (_SERIAL_ZERO + timedelta(int(match[1]))).isoformat()
+    if match := _COMPACT.fullmatch(cell):
+        return find_day("-".join(match.groups()))
+    for pattern in _WITH_MONTH_NAME:
+        if match := pattern.search(cell[:60]):
+            month = _MONTHS.index(match["month"].lower()) + 1
+            return find_day(f"{_full_year(match['year'])}-{month}-{match['day']}")
+    return find_day(cell)
+
+
+def _full_year(digits: str) -> int:
+    """Two digits mean 1950 to 2049."""
+    year = int(digits)
+    return year if len(digits) == 4 else year + (2000 if year < 50 else 1900)
+
 
 Row = tuple[int, Sequence[str]]  # with its line
 
@@ -198,4 +358,11 @@ def _paper(record: dict[str, str], date_added: str, reading_order: bool) -> Pape
         keywords=split_list(text("keywords"), ";"),
         date_added=date_added,
         citation_key=tidy(raw("citation_key")),
+    )
+
+
+def no_title_column(name: str) -> UnreadableFileError:
+    return UnreadableFileError(
+        f"{name} is a table with no title column",
+        "put “Title” above the column of titles, in the first row",
     )

@@ -14,7 +14,7 @@ from benchmarks.measuring import median_seconds, print_table
 from recommender import read_library
 from recommender.errors import TooLargeError
 from recommender.reading.library import File, parse_library
-from recommender.text.names.bibtex import _parse_bibtex_name
+from recommender.text.names import _parse_bibtex_name
 
 _SIZES = (4_000, 40_000)
 _FORMAT_SIZES = (500, 5_000)

@@ -90,9 +90,9 @@ def _cell_text(value: object) -> str:
 def _answer(kind: str, data: bytes) -> dict[str, Any]:
     try:
         return read_pdf(data) if kind == "pdf" else read_workbook(data)
-    except MemoryError:
-        return {"error": "too large"}
     except Exception as error:  # a damaged file raises errors of many types
+        if isinstance(error, MemoryError) or "limit exceeded" in str(error):
+            return {"error": "too large"}
         is_locked = getattr(error, "err_code", None) == pdfium.FPDF_ERR_PASSWORD
         return {"error": "password" if is_locked or isinstance(error, PasswordError) else "damaged"}
 

@@ -66,7 +66,7 @@ def rank_library(
     for name, lines in typed_filters.items():
         FILTERS[name].check(lines)
     filters = Filters(**typed_filters)
-    library, collection = read_libraries(libraries, settings.cache_dir / "last-library")
+    library, collection = read_libraries(libraries)
     if collection and interest:
         raise BibscoutError("A collection is an interest already", "give “zotero:” with --interest")
     index = load_index(settings, sources)

@@ -2,34 +2,24 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from recommender.errors import BibscoutError
-
-if TYPE_CHECKING:
-    from recommender.reading.library import Library
-    from server.instance import Instance
+from recommender.reading.library import Library, read_library
+from server.instance import Instance
+from server.services.watching import check_files, watch_files
+from server.settings import load_settings
+from server.zotero.client.account import read_account
+from server.zotero.client.contents import collection_named
+from server.zotero.client.desktop import read_desktop_or_copy
+from server.zotero.sync.desktop import check_desktop, follow_desktop
 
 _ZOTERO = "zotero:"
 
 
-def read_libraries(
-    arguments: Sequence[str], cache: Path | None = None
-) -> tuple["Library", str | None]:
+def read_libraries(arguments: Sequence[str]) -> tuple[Library, str | None]:
     """The whole library, and the group that sets the profile if a collection is named."""
     if (collection := _zotero_collection(arguments)) is None:
-        from recommender.reading.library import load_file, read_library
-
-        if cache:
-            from recommender.reading.cache import parse_cached
-
-            return parse_cached([load_file(Path(name)) for name in arguments], cache), None
         return read_library(*arguments), None
-    from server.settings import load_settings
-    from server.zotero.client.account import read_account
-    from server.zotero.client.contents import collection_named
-    from server.zotero.client.desktop import read_desktop_or_copy
-
     settings = load_settings()
     if settings.zotero_key:
         contents = read_account(settings, settings.zotero_key.get_secret_value())
@@ -39,22 +29,16 @@ def read_libraries(
     return contents.library, group
 
 
-def check_libraries(instance: "Instance", arguments: Sequence[str]) -> None:
+def check_libraries(instance: Instance, arguments: Sequence[str]) -> None:
     """Raise now what `follow_libraries` would, so that a failed start stores nothing."""
-    from server.services.watching import check_files
-    from server.zotero.sync.desktop import check_desktop
-
     if (collection := _zotero_collection(arguments)) is None:
         check_files(instance, list(map(Path, arguments)))
     else:
         check_desktop(instance, collection)
 
 
-def follow_libraries(instance: "Instance", arguments: Sequence[str]) -> str:
+def follow_libraries(instance: Instance, arguments: Sequence[str]) -> str:
     """The id of the stored library that follows them."""
-    from server.services.watching import watch_files
-    from server.zotero.sync.desktop import follow_desktop
-
     if (collection := _zotero_collection(arguments)) is None:
         return watch_files(instance, list(map(Path, arguments)))
     return follow_desktop(instance, collection)

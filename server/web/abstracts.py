@@ -44,12 +44,38 @@ _DOUBLED_BACKSLASH = re.compile(r"\\\\(?=[a-zA-Z]{2}|[%{}&#_])")
 _ADDRESS = re.compile(r"(https?://[\w.~:/?#@!$&*+,;=%-]*[\w/=#-])")
 _NESTING = 3
 
+_SENTENCE_BREAK = re.compile(
+    r"(?<=[.?!])(?<!\bal\.)(?<!\bvs\.)(?<!\b[A-Za-z]\.)\s+(?![a-z0-9(])|(?<=[。？！])"
+)
+_CONTRIBUTION = re.compile(
+    r"\b(?:we|(?:this|our) (?:paper|work|study|article)) (?:\w+ )?"
+    r"(?:propose|introduce|present|develop|show|prove|study|investigate|report|describe)",
+    re.IGNORECASE,
+)
+# "To address this, we propose X" stands alone only as "We propose X".
+_LEAD_IN = re.compile(
+    r"(?:To|In|As|Here|Towards?|Motivated|Inspired|Building|Based|Thus|Therefore|Hence|Guided|Leveraging)\b"
+    r"[^,\ue000-\ue004]{0,90}, we\b"
+)
+
 
 def abstract_html(paper: Paper, phrases: Iterable[str] = ()) -> Markup:
-    text, formulas = (
-        _prepared(paper.markup) if paper.markup else (_without_placeholders(paper.abstract), ())
-    )
+    text, formulas = _text_and_formulas(paper)
     return _html(text, formulas, tuple(phrases))
+
+
+def gist_html(paper: Paper, phrases: Iterable[str] = ()) -> Markup:
+    """One sentence of the abstract: the first that says what the paper does, or else the first."""
+    text, formulas = _text_and_formulas(paper)
+    sentences = _SENTENCE_BREAK.split(text)
+    sentence = next(filter(_CONTRIBUTION.search, sentences), sentences[0])
+    if lead_in := _LEAD_IN.match(sentence):
+        sentence = "We" + sentence[lead_in.end() :]
+    return _html(sentence, formulas, tuple(phrases))
+
+
+def _text_and_formulas(paper: Paper) -> tuple[str, tuple[str, ...]]:
+    return _prepared(paper.markup) if paper.markup else (_without_placeholders(paper.abstract), ())
 
 
 @lru_cache(maxsize=512)  # a page that is ranked again has mostly the same papers

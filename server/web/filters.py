@@ -8,11 +8,12 @@ from flask import Flask
 
 from recommender.conference.venues import slot_text
 from recommender.export.choices import DEFAULT_TOP
-from recommender.export.formats import FORMATS
+from recommender.export.entries import NotedPaper
+from recommender.export.formats import FORMATS, export
 from recommender.identifiers import identifier_of
 from recommender.paper import Paper
 from recommender.reading.formats import FORMAT_NAMES
-from server.web.abstracts import abstract_html
+from server.web.abstracts import abstract_html, gist_html
 
 _REPOSITORY = re.compile(r"https?://(?:github|gitlab)\.com/[\w.-]+/[\w.-]*[\w-]")
 _SITE_NAMES = {
@@ -28,6 +29,8 @@ def register(app: Flask) -> None:
         number="{:,}".format,
         local_time=local_time,
         abstract_html=abstract_html,
+        gist_html=gist_html,
+        bibtex=lambda paper: export([NotedPaper(paper)], "bibtex").decode(),
         links=links_of,
         slot_text=slot_text,
         preprint_id=lambda paper: identifier_of("arxiv", paper.identifiers),

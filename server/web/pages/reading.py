@@ -1,9 +1,9 @@
-"""Marking papers, the compact view, and the reading list."""
+"""Marking papers, and the reading list."""
 
 from collections import Counter
 from typing import Any, get_args
 
-from flask import abort, flash, redirect, render_template, request, session, url_for
+from flask import abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from server.services.lists import marks
@@ -33,15 +33,8 @@ def mark(library: StoredLibrary, paper_id: str) -> ResponseReturnValue:
     if request.accept_mimetypes.best == "application/json":
         return stored | {"warning": _NOTE_CONFLICT if is_conflict else ""}
     if is_conflict:
-        flash(_NOTE_CONFLICT)
+        flash(_NOTE_CONFLICT, "warning")
     return redirect(f"{_way_back()}#paper-{card.paper.id}", 303)
-
-
-@blueprint.post(f"{OWNED}/view")
-def choose_view(library: StoredLibrary) -> ResponseReturnValue:
-    """The choice is the browser's, so that a phone and a desktop can differ."""
-    session["compact"] = request.form.get("view") == "compact"
-    return redirect(_way_back(), 303)
 
 
 @blueprint.get(f"{OWNED}/marks")
@@ -75,7 +68,8 @@ def export_reading_list(library: StoredLibrary) -> ResponseReturnValue:
 
 def _way_back() -> str:
     back, home = request.form.get("back", ""), url_for(".library")
-    return back if back.startswith(home) and back.isprintable() else home
+    is_ours = back.startswith((home, f"{request.script_root}/shared/"))
+    return back if is_ours and back.isprintable() else home
 
 
 def _mark_json(mark: Mark | None) -> dict[str, str]:

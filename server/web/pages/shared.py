@@ -1,14 +1,16 @@
-"""What a shared link opens: a page, an export and a feed. They ignore the visitor's cookie."""
+"""What a shared link opens: a page, an export and a feed."""
 
 from apiflask import APIBlueprint
-from flask import Response, render_template, request
+from flask import Response, g, render_template, request
 from flask.typing import ResponseReturnValue
 
 from feeds.writing import FeedFormat, write_feed
 from recommender.hit import Hit
+from server.services.lists.marks import get_marks
 from server.services.lists.paging import Card, Page
 from server.services.lists.shared_papers import shared_feed, shared_papers
 from server.services.lists.shares import share_of_token
+from server.web import access
 from server.web.context import instance, links
 from server.web.exports import shared_export
 from server.web.pages.common import paging, to_last_page
@@ -22,7 +24,15 @@ def page(share_token: str) -> ResponseReturnValue:
     wanted = paging()
     start = (wanted.number - 1) * wanted.size
     entries, total = shared_papers(instance(), share, slice(start, start + wanted.size))
-    cards = [Card(entry.paper, hit=entry if isinstance(entry, Hit) else None) for entry in entries]
+    libraries, own_marks = access.owned_libraries(), {}
+    if libraries:  # the visitor's own, to save into
+        chosen = (library for library in libraries if library.id == request.args.get("library"))
+        g.library = next(chosen, libraries[0])
+        own_marks = get_marks(instance(), g.library.id)
+    cards = [
+        Card(entry.paper, own_marks.get(entry.paper.id), entry if isinstance(entry, Hit) else None)
+        for entry in entries
+    ]
     shown = Page(cards, total, wanted, min(start, total))
     if moved := to_last_page(shown):
         return moved
@@ -31,6 +41,7 @@ def page(share_token: str) -> ResponseReturnValue:
         title=share.title,
         is_ranked=share.list_id is not None,
         page=shown,
+        libraries=libraries,
         notes={entry.paper.id: entry.note for entry in entries if not isinstance(entry, Hit)},
         rss_url=links().shared_feed(share_token, "rss"),
         atom_url=links().shared_feed(share_token, "atom"),

@@ -1,13 +1,17 @@
-// Triage from the keyboard.
-import { cards, select, toggle, undo } from "./marks.js";
-import { afterSending } from "./outbox.js";
+// Going through papers from the keyboard.
+import { cards, holdOrder, select, setUpCards, toggle, undo } from "./marks.js";
+import { allSent } from "./outbox.js";
+import { say } from "./toast.js";
 
-const listed = cards.filter((card) => card.closest(".papers"));
-// Past the first page of "More like this", the keys move among the similar papers only.
-const stops = document.querySelector("[rel=prev]") ? listed : cards;
 const CHANGING_KEYS = ["s", "r", "x", "u"];
+const TURN_TIMEOUT_MILLISECONDS = 20000;
 
 let current = null;
+let typedAhead = null; // while the page turns, the keys that wait for the new one
+
+// Past the first page of "More like this", the keys move among the similar papers only.
+const listed = () => cards().filter((card) => card.closest(".papers"));
+const stops = () => (document.querySelector("[rel=prev]") ? listed() : cards());
 
 function isInView(card) {
   const box = card.getBoundingClientRect();
@@ -19,26 +23,66 @@ function inHand() {
   return current && isInView(current) ? current : null;
 }
 
+function firstInView() {
+  return stops().find(isInView) ?? stops()[0];
+}
+
 function move(step) {
-  const next = inHand() ? stops[stops.indexOf(current) + step] : (stops.find(isInView) ?? stops[0]);
+  const next = inHand() ? stops()[stops().indexOf(current) + step] : firstInView();
   const pager = document.querySelector(step > 0 ? "[rel=next]" : "[rel=prev]");
-  if (next) return select(next);
-  if (!pager) return;
-  const address = Object.assign(new URL(pager.href), { hash: step > 0 ? "first" : "last" });
-  afterSending(() => location.assign(address));
+  if (next) select(next);
+  else if (pager) turnPage(pager.href, step);
+  else if (step > 0) document.querySelector(".finish button")?.focus();
 }
 
-function search() {
-  const box = document.querySelector("[type=search]");
-  if (box) box.focus();
-  else document.getElementById("to-search").click();
+// In place, since keys that are pressed while a new document loads reach neither page.
+async function turnPage(address, step) {
+  typedAhead = [];
+  await allSent();
+  const reply = await fetch(address, { signal: AbortSignal.timeout(TURN_TIMEOUT_MILLISECONDS) }).catch(() => null);
+  const html = reply?.ok ? await reply.text().catch(() => "") : "";
+  const papers = new DOMParser().parseFromString(html, "text/html").querySelector(".papers:has(.paper)");
+  const keys = typedAhead;
+  typedAhead = null;
+  if (!papers) {
+    const unused = keys.length ? ` These keys did nothing: ${keys.filter((key) => key.length === 1).join("")}` : "";
+    return say(`That page did not load; is bibscout running?${unused}`, { isError: true });
+  }
+  document.querySelector(".papers").replaceWith(papers);
+  setUpCards();
+  holdOrder();
+  select(listed().at(step > 0 ? 0 : -1));
+  keys.forEach(replay);
 }
 
-function writeNote(card) {
-  const note = card.querySelector(".note");
-  if (!note) return afterSending(() => location.assign(`${card.querySelector("[id^=title-] a").href}#note`));
-  note.open = true;
-  note.querySelector("textarea").focus();
+function replay(key) {
+  const field = document.activeElement.closest("input, textarea");
+  if (typedAhead) typedAhead.push(key);
+  else if (key === "Escape") leaveField();
+  else if (!field) KEYS[key]?.();
+  else {
+    field.value = key === "Backspace" ? field.value.slice(0, -1) : field.value + (key === "Enter" ? "\n" : key);
+    field.dispatchEvent(new Event("input"));
+  }
+}
+
+// With no paper in hand it takes the first in view, or else the note's letters would run as keys.
+function writeNote() {
+  const field = (inHand() ?? firstInView())?.querySelector("textarea");
+  if (!field) return;
+  field.closest("details")?.setAttribute("open", "");
+  field.focus();
+  field.setSelectionRange(field.value.length, field.value.length);
+}
+
+function leaveField() {
+  const field = document.activeElement;
+  if (field.matches(".paper textarea")) field.closest(".paper").focus({ preventScroll: true });
+  else if (field.matches("input, textarea, select")) field.blur();
+}
+
+function open() {
+  if (inHand()?.querySelector("details")?.toggleAttribute("open")) select(current);
 }
 
 const KEYS = {
@@ -48,32 +92,43 @@ const KEYS = {
   r: () => toggle(inHand(), "read"),
   x: () => toggle(inHand(), "dismissed"),
   u: undo,
-  n: () => inHand() && writeNote(current),
-  o: () => inHand()?.querySelector(".abstract details")?.toggleAttribute("open"),
+  n: writeNote,
+  o: open,
   m: () => inHand()?.querySelector("[data-similar]")?.click(),
   v: () => inHand()?.querySelector("[data-original]")?.click(),
-  "/": search,
+  "/": () => [...document.querySelectorAll("[type=search]")].at(-1).focus(),
   "?": () => document.getElementById("keys").showModal(),
 };
 
-for (const card of cards) {
-  card.addEventListener("focusin", () => {
-    current?.classList.remove("current");
-    (current = card).classList.add("current");
-  });
-}
+document.addEventListener("keydown", (event) => {
+  const { key, target } = event;
+  if (event.ctrlKey || event.metaKey || event.altKey || target.closest("dialog[open]")) return;
+  const isTyping = target.closest("input:not([type=checkbox]), textarea, select, .menu[open]");
+  if (typedAhead && !isTyping) {
+    if (key.length > 1 && !["Escape", "Enter", "Backspace"].includes(key)) return;
+    event.preventDefault();
+    if (!event.repeat) typedAhead.push(key);
+  } else if (key === "Escape") {
+    leaveField();
+  } else if (!isTyping && KEYS[key]) {
+    event.preventDefault();
+    if (!(event.repeat && CHANGING_KEYS.includes(key))) KEYS[key]();
+  }
+});
+
+// The history entry remembers the paper in hand, for Back and for a reload.
+document.addEventListener("focusin", (event) => {
+  const card = event.target.closest(".paper[data-paper]");
+  if (!card || card === current) return;
+  current?.classList.remove("current");
+  (current = card).classList.add("current");
+});
+addEventListener("beforeunload", () => history.replaceState({ card: current?.id }, ""));
+document.addEventListener("click", () => history.replaceState({ card: current?.id }, ""));
 
 const helpButton = document.querySelector("[data-show-keys]");
 helpButton.hidden = false;
 helpButton.addEventListener("click", KEYS["?"]);
-document.addEventListener("keydown", (event) => {
-  const isTyping = event.target.closest("input, textarea, select, dialog[open]");
-  if (event.key === "Escape" && !event.target.closest("dialog")) event.target.blur();
-  if (isTyping || event.ctrlKey || event.metaKey || event.altKey || !KEYS[event.key]) return;
-  event.preventDefault();
-  if (!(event.repeat && CHANGING_KEYS.includes(event.key))) KEYS[event.key]();
-});
-const start = { "#first": listed[0], "#last": listed.at(-1) }[location.hash];
-if (start) select(start);
-if (location.hash === "#note" && cards.length) writeNote(cards[0]);
-if (!location.hash && stops === cards) document.querySelector(".paper:has(h1)")?.focus({ preventScroll: true });
+
+const start = document.getElementById(history.state?.card) ?? (!location.hash && stops()[0]?.closest(".alone"));
+if (start && document.activeElement === document.body) start.focus({ preventScroll: true });

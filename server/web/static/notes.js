@@ -1,20 +1,34 @@
-// The note on a card: its draft, and the stored text that the draft was typed over.
+// A paper's note. Its draft stays in the browser until the server has it, so it outlasts the tab.
+const PREFIX = "draft ";
+
+// The address that each of this library's drafts goes to, with its fields.
+export function drafts() {
+  const library = new URL(document.body.dataset.library, location).href;
+  return Object.entries(localStorage)
+    .filter(([key]) => key.startsWith(`${PREFIX}${library}/`))
+    .map(([key, fields]) => [key.slice(PREFIX.length), JSON.parse(fields)]);
+}
+
+// Unless more has been typed since `sent`.
+export function dropDraft(address, sent) {
+  if (localStorage.getItem(PREFIX + address) === JSON.stringify(sent)) localStorage.removeItem(PREFIX + address);
+}
 
 export class Note {
   #field;
-  #previous;
-  #draftKey;
+  #previous; // the stored text that the draft was typed over
+  #key;
 
   constructor(form) {
     this.#field = form.elements.note;
     this.#previous = this.#field.defaultValue;
-    this.#draftKey = `draft ${form.action}`;
+    this.#key = PREFIX + form.action;
     this.#field.addEventListener("input", () => this.#keepDraft());
 
-    const draft = JSON.parse(sessionStorage.getItem(this.#draftKey));
+    const draft = JSON.parse(localStorage.getItem(this.#key));
     if (draft && !this.isEdited && draft.note !== this.#previous) {
       [this.#field.value, this.#previous] = [draft.note, draft.previous_note];
-      this.#field.closest("details").open = true;
+      this.#field.closest("details")?.setAttribute("open", "");
     }
     this.#keepDraft();
   }
@@ -39,14 +53,11 @@ export class Note {
   }
 
   refresh(stored) {
-    if (this.isEdited || stored === this.#previous) return;
-    this.#field.value = this.#previous = stored;
-    if (stored) this.#field.closest("details").open = true;
+    if (!this.isEdited && stored !== this.#previous) this.#field.value = this.#previous = stored;
   }
 
-  // Kept by the tab, so that it survives a reload or a server that is down.
   #keepDraft() {
-    if (this.isEdited) sessionStorage.setItem(this.#draftKey, JSON.stringify(this.fields));
-    else sessionStorage.removeItem(this.#draftKey);
+    if (this.isEdited) localStorage.setItem(this.#key, JSON.stringify(this.fields));
+    else localStorage.removeItem(this.#key);
   }
 }

@@ -1,5 +1,5 @@
 // Sends changes one after another, so that the server ends as the page does.
-import { say } from "./toast.js";
+import { closeToast, say } from "./toast.js";
 
 const FIRST_TIMEOUT_MILLISECONDS = 5000;
 const GRACE_MILLISECONDS = 1500;
@@ -9,8 +9,7 @@ let pending = 0;
 
 // A request that timed out may still be stored, so it is repeated until it has an answer.
 async function post(address, changes, timeout = FIRST_TIMEOUT_MILLISECONDS) {
-  const token = document.querySelector("[name=csrf_token]")?.value;
-  const body = new URLSearchParams({ csrf_token: token, ...changes });
+  const body = new URLSearchParams({ csrf_token: document.body.dataset.csrf, ...changes });
   const signal = AbortSignal.timeout(timeout);
   const keepalive = body.toString().length < 30000; // it lets a request outlast the page
   const options = { method: "POST", body, headers: { Accept: "application/json" }, keepalive, signal };
@@ -19,14 +18,12 @@ async function post(address, changes, timeout = FIRST_TIMEOUT_MILLISECONDS) {
   if (reply?.ok && answer) return answer;
   if (!signal.aborted) throw new Error(answer?.error?.message ?? "bibscout did not answer; is it running?");
   const waiting = pending === 1 ? "1 change is" : `${pending} changes are`;
-  say(`bibscout is not answering, so ${waiting} not stored yet. Keep this page open while it tries again.`, {
-    lasting: true,
-  });
-  return post(address, changes, 2 * timeout);
+  say(`bibscout is not answering, so ${waiting} not stored yet. Keep this page open.`, { isError: true });
+  return post(address, changes, 2 * timeout).finally(closeToast);
 }
 
 // `changes` is called when the request's turn comes, and may return null if nothing is left to send.
-// `stored` or `failed` runs before the next request starts.
+// `stored` or `failed` runs before the next request starts. `failed` may return a word of advice.
 export function send(address, changes, { stored, failed }) {
   pending += 1;
   queue = queue
@@ -35,19 +32,16 @@ export function send(address, changes, { stored, failed }) {
       return fields && post(address, fields);
     })
     .finally(() => (pending -= 1))
-    .then(stored, (error) => {
-      say(`That was not stored. ${error.message}`, { lasting: true });
-      failed();
-    })
+    .then(stored, (error) => say(`That was not stored. ${error.message} ${failed?.() ?? ""}`, { isError: true }))
     .catch(reportError);
 }
 
-async function allSent() {
+export async function allSent() {
   while (pending) await queue;
 }
 
 // Waits briefly, so that leaving straight after a change needs no warning.
-export function afterSending(leave) {
+function afterSending(leave) {
   Promise.race([allSent(), new Promise((resolve) => setTimeout(resolve, GRACE_MILLISECONDS))]).then(leave);
 }
 
@@ -62,16 +56,20 @@ document.addEventListener("click", (event) => {
   afterSending(() => location.assign(link.href));
 });
 
+// An export, Done or a search must agree with the page, so every other form waits for the marks.
 const waitingForms = new Set();
-document.addEventListener("submit", (event) => {
-  const form = event.target;
-  if (!pending || !form.matches("[data-export], [role=search], .view")) return;
-  event.preventDefault();
-  if (waitingForms.has(form)) return;
-  waitingForms.add(form);
-  const submit = () => waitingForms.delete(form) && form.submit();
-  if (!form.matches("[data-export]")) return afterSending(submit);
-  // The file must agree with the page, however long that takes.
-  say("The export starts once your changes are stored.");
-  allSent().then(submit);
-});
+document.addEventListener(
+  "submit",
+  async (event) => {
+    const { target: form, submitter } = event;
+    if (!pending || form.matches(".marks, [method=dialog]")) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (waitingForms.has(form)) return;
+    waitingForms.add(form);
+    await allSent();
+    waitingForms.delete(form);
+    form.requestSubmit(submitter);
+  },
+  { capture: true },
+);

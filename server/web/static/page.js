@@ -1,5 +1,5 @@
 // Conveniences only: every page works without this script.
-import { say } from "./toast.js";
+import { announce } from "./toast.js";
 
 const POLL_MILLISECONDS = 1500;
 
@@ -14,23 +14,38 @@ for (const button of document.querySelectorAll("[data-copy]")) {
   });
 }
 
-for (const link of document.querySelectorAll("[data-copy-bibtex]")) {
-  if (!navigator.clipboard) break; // the link then downloads the entry
-  const button = document.createElement("button");
-  Object.assign(button, { type: "button", className: "link", textContent: "Copy BibTeX" });
-  button.addEventListener("click", () => {
+// Without a clipboard, the link downloads the entry.
+document.addEventListener(
+  "click",
+  (event) => {
+    const link = event.target.closest("[data-copy-bibtex]");
+    if (!link || !navigator.clipboard) return;
+    event.preventDefault();
+    event.stopPropagation();
     // Safari lets only the click itself write, so it is handed the text as a promise.
     const entry = fetch(link.href).then(async (reply) => {
       if (!reply.ok) throw new Error(reply.statusText);
       return new Blob([await reply.text()], { type: "text/plain" });
     });
     navigator.clipboard.write([new ClipboardItem({ "text/plain": entry })]).then(
-      () => say("BibTeX copied."),
+      () => announce((link.textContent = "BibTeX copied")),
       () => location.assign(link.href),
     );
-  });
-  link.replaceWith(button);
-}
+  },
+  { capture: true },
+);
+
+// A menu closes on Escape, and on a click elsewhere.
+document.addEventListener("click", (event) => {
+  const menu = document.querySelector(".menu[open]");
+  if (menu && !menu.contains(event.target)) menu.open = false;
+});
+document.addEventListener("keydown", (event) => {
+  const menu = document.querySelector(".menu[open]");
+  if (event.key !== "Escape" || !menu) return;
+  menu.open = false;
+  menu.querySelector("summary").focus();
+});
 
 for (const field of document.querySelectorAll("[data-zone]")) {
   field.value = Intl.DateTimeFormat().resolvedOptions().timeZone;

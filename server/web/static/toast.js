@@ -1,13 +1,25 @@
-// The line that says what has just happened.
-const TOAST_MILLISECONDS = 8000;
+// Messages to the user. A button shows its own state, so most are only for screen readers.
+const TOAST_MILLISECONDS = 6000;
 
-export const toast = document.getElementById("toast");
-let toastTimer;
+const toast = document.getElementById("toast");
+let timer;
 
-export function say(text, { undo = false, lasting = false } = {}) {
-  toast.firstElementChild.textContent = document.getElementById("announcer").textContent = text;
-  toast.lastElementChild.hidden = !undo;
-  toast.hidden = false;
-  clearTimeout(toastTimer);
-  if (!lasting) toastTimer = setTimeout(() => (toast.hidden = true), TOAST_MILLISECONDS);
+export function announce(text) {
+  document.getElementById("announcer").textContent = text;
 }
+
+export function closeToast() {
+  toast.hidden = true;
+}
+
+// An error stays until it is closed.
+export function say(text, { isError = false } = {}) {
+  announce(text);
+  toast.firstElementChild.textContent = text;
+  toast.classList.toggle("error", isError);
+  toast.hidden = false;
+  clearTimeout(timer);
+  if (!isError) timer = setTimeout(closeToast, TOAST_MILLISECONDS);
+}
+
+toast.lastElementChild.addEventListener("click", closeToast);

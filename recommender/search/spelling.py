@@ -146,6 +146,14 @@ def spans_of(phrases: Iterable[Phrase], text: str) -> list[Span]:
     return spans
 
 
+def spellings_of(word: str) -> set[str]:
+    """A word in lower case, with its British and American spellings."""
+    spellings = {word}
+    for pattern, replacement in _RESPELLINGS:
+        spellings |= {pattern.sub(replacement, spelt) for spelt in spellings}
+    return spellings
+
+
 @lru_cache(maxsize=32768)
 def _comparable_word(word: str) -> str:
     if sign := _SIGNS.fullmatch(f"a{word}", 1):
@@ -182,11 +190,7 @@ def _spelt(character: str) -> str:
 
 
 def _forms(word: str) -> set[str]:
-    """A word in each spelling and number."""
-    spellings = {word}
-    for pattern, replacement in _RESPELLINGS:
-        spellings |= {pattern.sub(replacement, spelt) for spelt in spellings}
-    return {form for spelt in spellings for form in _numbers(spelt)}
+    return {form for spelt in spellings_of(word) for form in _numbers(spelt)}
 
 
 def _numbers(word: str) -> set[str]:

@@ -110,7 +110,5 @@ def _as_library(index: Index, task: Task, top: int) -> list[str]:
 
 
 def _related(index: Index, task: Task, top: int) -> list[str]:
-    draft = Draft(
-        "", task.paper.title, task.paper.abstract, "", task.cited, [], [], frozenset(), []
-    )
+    draft = Draft("", task.paper.title, task.paper.abstract, cited=task.cited)
     return [hit.paper.id for hit in find_related(index, draft, top).hits]

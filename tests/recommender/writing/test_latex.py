@@ -7,12 +7,10 @@ from hypothesis import strategies as st
 from recommender.errors import TooLargeError
 from recommender.reading.files import File
 from recommender.writing.drafts import parse_draft
-from recommender.writing.latex import read_latex
-from recommender.writing.projects import Uploads
 
 
 def read(source):
-    return read_latex(File("main.tex", source.encode()), "main.tex", Uploads([]))
+    return parse_draft([File("main.tex", source.encode())])
 
 
 def test_a_conference_paper_gives_its_title_abstract_and_prose():
@@ -41,12 +39,12 @@ Water \emph{boils} early~\citep[e.g.,][]{leaf}, as $\alpha_{\text{pressure}}$ fa
 \end{document}
 Old notes \cite{never}.
 """)
-    assert document.title == "Steep : Brewing Tea at Metres"
+    assert document.title == "Steep: Brewing Tea at Metres"
     assert document.abstract == "oolong. We gain 5% with naïve Schrödinger pots"
     words = [word.strip(".,[]") for word in document.body.split()]
     assert " ".join(filter(None, words)) == "Introduction Water boils early as falls Clay pots"
-    assert document.keys == ["leaf", "tabled", "late"]
-    assert document.bibliographies == ["refs.bib", "more.bib"]
+    assert document.citation_keys == {"leaf", "tabled", "late"}
+    assert [warning.split()[0] for warning in document.warnings[:2]] == ["“refs.bib”", "“more.bib”"]
 
 
 @pytest.mark.parametrize(
@@ -85,12 +83,13 @@ Old notes \cite{never}.
     ],
 )
 def test_the_keys_that_are_really_cited(source):
-    assert set(read(source).keys) == {"a", "b"}
+    assert read(f"Tea {source}").citation_keys == {"a", "b"}
 
 
 def test_biblatex_resources_and_names_made_by_macros():
     source = r"\def\dir{bib} \addbibresource[glob=false]{\dir/a.bib} \bibliography{\jobname}"
-    assert read(source).bibliographies == ["bib/a.bib", "main.bib"]
+    warnings = read(rf"Tea \cite{{a}} {source}").warnings
+    assert [warning.split()[0] for warning in warnings[:2]] == ["“bib/a.bib”", "“main.bib”"]
 
 
 @pytest.mark.parametrize(
@@ -116,14 +115,14 @@ def test_macros_cannot_fill_the_memory():
 PIECES = (
     r"\def \a \b \let \newcommand \NewDocumentCommand \input \import \iffalse \iftrue \else \fi "
     r"\newif \cite \cites \title \section \begin \end {abstract} {document} \bibliography \verb "
-    r"{ } [ ] [2] ( $ $$ # #1 % * = \ \" tea --- title: @ <!-- ```"
+    r"{ } [ ] [2] ( $ $$ # #1 % * = \ \" tea --- title: @ <!-- ``` #let #f ) // < >"
 ).split()
 
 
-@settings(max_examples=50)
+@settings(max_examples=100)
 @given(
     st.lists(st.sampled_from([*PIECES, " ", "\n", "\n\n"]), max_size=30),
-    st.sampled_from(["a.tex", "a.md"]),
+    st.sampled_from(["a.tex", "a.md", "a.typ"]),
 )
 def test_any_source_is_read_to_its_end(pieces, name):
     source = "\\title{Oolong}\n\n\\section{Pots}\n\n" + "".join(pieces)

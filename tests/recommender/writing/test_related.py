@@ -87,5 +87,7 @@ def test_a_real_papers_subject_is_found_and_another_fields_is_not(icml_index, re
     assert sum("conformal" in hit.paper.title.lower() for hit in hits) >= 9
 
     entries = read_library(real_data / "exports/neuroscience.bib").papers[:10]
-    drafts = (replace(draft, title=entry.title, body=entry.abstract) for entry in entries)
+    drafts = (
+        replace(draft, title=entry.title, abstract=entry.abstract, sections=[]) for entry in entries
+    )
     assert all(find_related(icml_index, one, 1).hits[0].strength != "strong" for one in drafts)

@@ -1,4 +1,5 @@
 import io
+import re
 import zipfile
 
 import pytest
@@ -6,7 +7,7 @@ import pytest
 from recommender.errors import BibscoutError
 from recommender.reading.files import File
 from recommender.reading.library import parse_files
-from recommender.writing.drafts import load_draft, parse_draft
+from recommender.writing.drafts import PASTED, load_draft, parse_draft
 
 BIB = """
 @article{green, title = {Green Tea at Altitude}}
@@ -233,3 +234,182 @@ def test_what_is_no_draft_is_refused_by_name(tmp_path, name, data, message):
     for read in (lambda: load_draft(tmp_path / name), lambda: parse_draft([File(name, data)])):
         with pytest.raises(BibscoutError, match=message):
             read()
+
+
+CHILD = "# Leaves\n\nOolong leaves [@green].\n"
+FRONT = "---\ntitle: Tea\nbibliography: refs.bib\n---\n\n"
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        *(
+            {"a.qmd": f"{FRONT}Pots.\n{line}\n", "parts/_b c.qmd": CHILD}
+            for line in (
+                '{{< include "parts/_b c.qmd" >}}',
+                '{{< include "/parts/_B c.qmd" >}}',
+                "```{include} parts/_b c.qmd\n```",
+            )
+        ),
+        *(
+            {"a.Rmd": f"{FRONT}{chunk}\n", "parts/b.Rmd": f"---\noutput: pdf\n---\n{CHILD}"}
+            for chunk in (
+                "```{r child='parts/b.Rmd', fig.cap='x'}\n```",
+                "```{r one, echo=FALSE, child = c('parts/b.Rmd', 'parts/b.Rmd')}\n```",
+                '```{r, child=here::here("parts", "b.Rmd")}\n```',
+                "```{r}\n#| child: parts/b.Rmd\n```",
+                "```{r}\n#| child:\n#|   - parts/b.Rmd\n```",
+                "```{r, results='asis'}\ncat(knitr::knit_child('parts/b.Rmd', quiet=TRUE))\n```",
+                "`r knitr::knit_child('parts/b.Rmd')`",
+            )
+        ),
+        {
+            "index.qmd": "Pots.",
+            "_quarto.yml": "book:\n  title: Tea\n  chapters:\n  - index.qmd\n  - part: One\n"
+            "    chapters: [parts/b.qmd]\nformat:\n  pdf:\n    bibliography: refs.bib",
+            "parts/b.qmd": CHILD,
+        },
+        {"index.Rmd": FRONT, "_bookdown.yml": "book_filename: tea", "01-b.Rmd": CHILD},
+        {"a.md": FRONT + "Oolong leaves {cite:p}`green`."},
+        {
+            "a.Rnw": "\\title{Tea}\n<<x, child='b.Rnw'>>=\nplot(x)\n@\n\\bibliography{refs}",
+            "b.Rnw": r"Oolong leaves \cite{green}",
+        },
+        {
+            "a.tex": r"\title{Tea} \input{Parts/B} \bibliography{REFS}",
+            "parts/b.tex": r"Oolong leaves \cite{green}",
+        },
+        {
+            "main.typ": '#set document(title: "Tea")\n#include "parts/b.typ"\n'
+            '#bibliography(("refs.bib",), title: "Sources")',
+            "parts/b.typ": "= Leaves <a>\nOolong _leaves_ #cite(<green>). See @a. // @white",
+        },
+    ],
+)
+def test_included_files_are_read_however_the_project_arrives(tmp_path, files):
+    files = files | {"refs.bib": BIB}
+    zip_ = File("paper.zip", zipped({f"paper/{name}": text for name, text in files.items()}))
+    for draft in (load_draft(write(tmp_path, files)), parse_draft([zip_]), upload(files)):
+        assert (draft.title, draft.warnings) == ("Tea", [])
+        assert draft.body.count("Oolong leaves") == 1
+        assert (keys(draft.cited), keys(draft.uncited)) == (["green"], ["Black", "white"])
+
+
+@pytest.mark.parametrize(
+    "source", ["{{< include b.qmd >}}", "```{r child='b.Rmd'}\n```", "```{r child=chapters}\n```"]
+)
+def test_a_file_that_cannot_be_included_is_reported(source):
+    assert "so it was not read" in upload({"a.qmd": f"Tea\n\n{source}"}).warnings[0]
+
+
+def test_files_that_are_written_out_in_the_draft():
+    draft = upload(
+        {
+            "main.tex": rf"""\begin{{filecontents*}}[overwrite]{{\jobname.bib}}{BIB}
+            \end{{filecontents*}} \begin{{filecontents}}{{b.tex}} Oolong \cite{{green}}
+            \end{{filecontents}} \input{{b}} \bibliography{{\jobname}}"""
+        }
+    )
+    assert (draft.body, keys(draft.cited), draft.warnings) == ("Oolong", ["green"], [])
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"parts/one.tex": r"\input{parts/one/a}", "parts/one/a.tex": r"Oolong \cite{green}"},
+        {"parts/one.tex": r"\input{shared/a}", "shared/a.tex": r"Oolong \cite{green}"},
+        {
+            "parts/one/one.tex": r"\input{a}",
+            "a.tex": r"Oolong \cite{green}",
+            "thesis.tex": r"\documentclass{book} Coffee \include{parts/one/one}",
+        },
+        {"parts/one.qmd": "Oolong @green.", "_quarto.yml": "bibliography: lit/refs.bib"},
+        {"parts/one.typ": "Oolong @green", "main.typ": '#include "parts/one.typ"'},
+    ],
+)
+def test_a_chapter_finds_the_root_of_its_project(tmp_path, files):
+    draft = load_draft(write(tmp_path, files | {"lit/refs.bib": BIB}))
+    assert (draft.body, keys(draft.cited), draft.warnings) == ("Oolong", ["green"], [])
+
+
+def test_a_chapter_reads_only_drafts_and_bibliographies_above_its_folder(tmp_path):
+    files = {"one/one.tex": r"\input{one/a} \input{key}", "one/a.tex": "Oolong", "key": "SECRET"}
+    assert load_draft(write(tmp_path, files)).body == "Oolong"
+
+
+def test_typst_without_its_code_and_with_a_hayagriva_bibliography():
+    source = """#import "@preview/paper:0.1.0": paper
+#let pot(x) = { x + 1 }
+#show: paper.with(
+  title: [Tea *at* Altitude], authors: ((name: "Ada Leaf", email: "ada@example.org"),),
+  abstract: [We gain 5% @green.], keywords: ("oolong",), bibliography: bibliography("refs.yml"),
+)
+= Pots
+#emph[Clay] pots $x^2 "in" y$ hold `code` heat, see @fig:pot and https://example.org/x. /* @no */
+#figure(table(columns: 2)[Cell][Cell], caption: [Glazes]) <fig:pot>
+#theorem(title: "Steam")[It rises.]
+= Acknowledgements
+Generous funders.
+"""
+    bib = "green:\n  title: Green Tea\n  author: Leaf, Ada\nno:\n  title: {value: Coffee}"
+    draft = upload({"main.typ": source, "refs.yml": bib})
+    assert (draft.title, draft.abstract) == ("Tea at Altitude", "We gain 5%. oolong")
+    words = re.findall(r"\w+", draft.body)
+    assert " ".join(words) == "Pots Clay pots hold heat see and Glazes It rises"
+    assert ([one.title for one in draft.cited], keys(draft.uncited)) == (["Green Tea"], ["no"])
+
+
+@pytest.mark.parametrize(
+    "thanks",
+    [
+        r"\prefacesection{Acknowledgments} Mother.",
+        r"\addchap*{Preface and Acknowledgements} Mother.",
+        r"\subsubsection*{Acknowledgments} Mother.",
+        r"\paragraph{Funding.} Mother.",
+        r"\begin{dedication} Mother. \end{dedication}",
+        "\\acknowledgements{Father.\n\nMother.}",
+        r"\chapter{Appendix A} \section{Proofs} Mother.",
+    ],
+)
+def test_front_and_back_matter_is_not_the_subject(thanks):
+    draft = upload({"a.tex": rf"{thanks} \chapter{{Funding Tea Farms}} Oolong"})
+    assert draft.body == "Funding Tea Farms. Oolong"
+
+
+@pytest.mark.parametrize(
+    ("name", "source"),
+    [
+        ("a.tex", r"\chapter{Tea} Oolong \section{Pots} Clay \chapter{Coffee} Beans"),
+        ("a.tex", r"\section{Tea} Oolong \subsection{Pots} Clay \section*[C]{Coffee} Beans"),
+        ("a.md", "# Tea\nOolong\n## Pots\nClay\n# Coffee\nBeans"),
+        ("a.md", "# Drinks\n## Tea\nOolong\n### Pots\nClay\n## Coffee {#c}\nBeans"),
+        ("a.typ", "= Tea\nOolong\n== Pots\nClay\n= Coffee <c>\nBeans"),
+        ("a.txt", "Drinks\n\n1 Tea\nOolong\n\n1.1 Pots\nClay\n\n2 Coffee\n\nBeans"),
+    ],
+)
+def test_the_sections_are_the_largest_parts_that_there_are_several_of(name, source):
+    tea, coffee = upload({name: source}).sections
+    assert (tea.title.split()[-1], coffee.title.split()[-1]) == ("Tea", "Coffee")
+    assert tea.text.endswith("Clay")
+    assert coffee.text.endswith("Beans")
+
+
+@pytest.mark.parametrize("zip_it", [False, True])
+def test_pasted_text_is_used_beside_a_file(zip_it):
+    files = {"a.tex": r"Oolong \cite{green} \bibliography{r}", "r.bib": BIB}
+    sent = [File(name, text.encode()) for name, text in files.items()]
+    pasted = File(PASTED, b"Tea at Altitude\nWe steep leaves in clay pots for a long time.")
+    draft = parse_draft([pasted, *([File("a.zip", zipped(files))] if zip_it else sent)])
+    assert (draft.title, draft.body, draft.warnings) == ("Tea at Altitude", "Oolong", [])
+    assert (draft.abstract[:8], keys(draft.cited)) == ("We steep", ["green"])
+
+
+def test_chapters_that_come_without_a_main_document_are_all_read():
+    draft = upload({"1.tex": r"\chapter{Tea} Oolong", "2.tex": r"\chapter{Coffee} Beans"})
+    assert {section.title for section in draft.sections} == {"Tea", "Coffee"}
+
+
+def test_a_zip_of_thousands_of_parts():
+    parts = {f"parts/{number}.tex": "tea" for number in range(3000)}
+    main = {"main.tex": "".join(rf"\input{{{name}}}" for name in parts)}
+    assert parse_draft([File("a.zip", zipped(main | parts))]).words == 3000

@@ -16,6 +16,7 @@ from server.instance import Instance, now
 from server.services.delivery.editions import publish_due_editions
 from server.services.delivery.messages import send_due_messages
 from server.services.refreshing import refresh_due_sources
+from server.services.versions import delete_old_versions
 from server.services.watching import reread_changed_files
 from server.zotero.sync.job import sync_due_accounts, sync_due_desktop
 
@@ -50,6 +51,7 @@ JOBS = (
     Job(reread_changed_files, 2, Scope.MACHINE),
     Job(sync_due_desktop, 2, Scope.MACHINE),
     Job(sync_due_accounts, 2),
+    Job(delete_old_versions, 3600),
     Job(Instance.follow_catalog, 2, Scope.PROCESS, in_refresh=False),
     Job(Instance.embed_new_papers, 2, Scope.PROCESS),
     Job(Instance.make_maps, 2, Scope.PROCESS, in_refresh=False),

@@ -19,16 +19,24 @@ from recommender.reading.library import File, Library, parse_library
 from recommender.text.cleaning import tidy
 from seeds.sample import sample_library
 from server.errors import QuotaError
-from server.instance import Instance, now
+from server.instance import Instance
 from server.runtime.ranking_cache import LibraryScores
 from server.services.delivery.editions import publish_first_edition
 from server.services.tokens import issue_token
-from server.services.versions import SAMPLE_NAME, damage_of, replace_version
-from server.store import libraries, library_dump, lists, marks, replacements, watches, zotero
+from server.services.versions import (
+    SAMPLE_NAME,
+    Origin,
+    UnconfirmedError,
+    changing,
+    check_size,
+    damage_of,
+    origin_of,
+)
+from server.store import libraries, library_dump, lists, marks, versions, watches, zotero
 from server.store.engine.database import NEW_LIBRARY, Transaction
 from server.store.libraries import StoredLibrary, Version, require_library
 from server.store.lists import ListOptions, PaperList
-from server.store.replacements import Change, PendingUpload
+from server.store.versions import Change, PendingUpload
 
 _MOST_TOPICS = 20
 _LONGEST_TOPIC = 160
@@ -43,12 +51,15 @@ class Upload:
     content: Library
     is_typed: bool = False
 
+    @property
+    def version(self) -> Version:
+        return Version.of(self.name, self.content, is_typed=self.is_typed)
+
 
 @dataclass(frozen=True)
 class Overview:
     report: dict[str, Any]
-    is_watched: bool
-    is_synced: bool
+    origin: Origin | None
     problems: list[str]  # with the watched file, or with Zotero
     change: Change | None  # the last replacement
     pending: PendingUpload | None
@@ -83,7 +94,7 @@ def from_topics(text: str) -> Upload:
     return Upload("Your topics", content, is_typed=True)
 
 
-def add_library(instance: Instance, upload: Upload, zone: str = "") -> tuple[StoredLibrary, str]:
+def create_library(instance: Instance, upload: Upload, zone: str = "") -> tuple[StoredLibrary, str]:
     """A new library with its first edition, and its owner token. An unknown zone is ignored."""
     with instance.database.read() as db:
         _check_quota(instance, db)
@@ -107,12 +118,20 @@ def create_with_list(
     is_typed: bool = False,
     zone: str = "",
 ) -> tuple[StoredLibrary, PaperList]:
-    check_size(instance, content)
+    check_size(instance.settings, len(content.papers))
     _check_quota(instance, db)
-    library = libraries.create_library(db, name, content, now(), is_typed=is_typed)
+    library = libraries.create_library(
+        db, Version.of(name, content, is_typed=is_typed), instance.now()
+    )
     options = ListOptions(zone=zone if zone in zone_names() else "")
     schedule = instance.settings.schedule.text
-    return library, lists.create_list(db, library.id, options, schedule, now())
+    return library, lists.create_list(db, library.id, options, schedule, instance.now())
+
+
+def add_entries(instance: Instance, library_id: str, upload: Upload) -> Change | None:
+    """Add to a library and return the change, or None if it has all these entries."""
+    with changing(instance, library_id) as editor:
+        return editor.add(upload.version)
 
 
 def replace_library(
@@ -120,13 +139,20 @@ def replace_library(
 ) -> Change | None:
     """Replace a library's entries and return the change, or None if they are the same."""
     _score(instance, upload)
-    version = Version.of(upload.name, upload.content, is_typed=upload.is_typed)
-    return replace_version(instance, library_id, version, is_confirmed=is_confirmed)
+    with changing(instance, library_id) as editor:
+        outcome = editor.upload(upload.version, is_confirmed=is_confirmed)
+    if isinstance(outcome, PendingUpload):
+        raise UnconfirmedError(
+            outcome.reason,
+            "to go on, send it with the field “confirm” set to true, or confirm it on the Library "
+            "page",
+        )
+    return outcome
 
 
 def _score(instance: Instance, upload: Upload) -> LibraryScores:
     """This comes before the upload is stored, so that a failure leaves nothing behind."""
-    check_size(instance, upload.content)
+    check_size(instance.settings, len(upload.content.papers))
     snapshot, entries = instance.snapshots.latest_ready(), upload.content.papers
     try:
         return instance.rankings.score_unstored(snapshot, entries, is_typed=upload.is_typed)
@@ -142,15 +168,6 @@ def _check_quota(instance: Instance, db: Transaction) -> None:
         raise QuotaError(
             "This instance has as many libraries as it may",
             "update the one that you have, or ask its operator to raise BIBSCOUT_MAX_LIBRARIES",
-        )
-
-
-def check_size(instance: Instance, content: Library) -> None:
-    if len(content.papers) > instance.settings.max_entries:
-        raise TooLargeError(
-            f"The library has {len(content.papers):,} entries, and this instance takes "
-            f"{instance.settings.max_entries:,}",
-            "send one collection instead",
         )
 
 
@@ -179,9 +196,10 @@ def overview(instance: Instance, library_id: str) -> Overview:
         library = require_library(db, library_id)
         report, watch = libraries.get_report(db, library_id), watches.get_watch(db, library_id)
         account = zotero.find_account(db, library_id=library_id)
-        change = replacements.get_change(db, library_id)
-        pending = replacements.get_pending(db, library_id)
-    is_new = change is None and now() - library.created_at < _DAMAGE_SHOWN_FOR
+        origin = origin_of(db, library_id)
+        change = versions.last_change(db, library_id)
+        pending = versions.get_pending(db, library_id)
+    is_new = change is None and instance.now() - library.created_at < _DAMAGE_SHOWN_FOR
     problems = [
         watch and watch.problem,
         account and account.problem,
@@ -189,8 +207,7 @@ def overview(instance: Instance, library_id: str) -> Overview:
     ]
     return Overview(
         report,
-        is_watched=bool(watch),
-        is_synced=bool(account),
+        origin=origin,
         problems=[problem for problem in problems if problem],
         change=change,
         pending=pending,

@@ -7,12 +7,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from recommender.errors import BibscoutError, UnreadableFileError
-from recommender.reading.library import File, Library, load_file, parse_library
-from server.instance import Instance, now
-from server.services.delivery.editions import publish_first_edition
+from recommender.reading.library import File, load_file, parse_library
+from server.errors import StorageError
+from server.instance import Instance
+from server.services.delivery.editions import publish_first_edition, publish_library
 from server.services.libraries import create_with_list, library_name
-from server.services.versions import follow_source, hold_if_risky
-from server.store import libraries, watches
+from server.services.versions import Editor
+from server.store import versions, watches
 from server.store.engine.database import NEW_LIBRARY
 from server.store.libraries import Version
 from server.store.watches import Watch
@@ -20,9 +21,6 @@ from server.store.watches import Watch
 _log = logging.getLogger(__name__)
 
 _SETTLE_SECONDS = 1
-# A much shorter file may be half written yet valid, so wait 30 seconds before accepting it.
-_SHORT_FILE_SECONDS = 30
-_SHORT_FILE_SHARE = 0.75
 
 
 def check_files(instance: Instance, paths: Sequence[Path]) -> None:
@@ -42,7 +40,7 @@ def watch_files(instance: Instance, paths: Sequence[Path]) -> str:
     content = parse_library(files)
     with instance.database.write(NEW_LIBRARY) as db:
         library, main_list = create_with_list(instance, db, library_name(files), content)
-        watches.add_watch(db, Watch(library.id, names, stamp, content.cut_off, problem=""))
+        watches.add_watch(db, Watch(library.id, names, stamp, problem=""))
     publish_first_edition(instance, main_list)
     return library.id
 
@@ -101,42 +99,27 @@ def _check(instance: Instance, watch: Watch, settle: float) -> None:
         _keep_last_good(instance, watch, "", error)
         return
     try:
-        content = parse_library(files)
-        if _stamp(watch.paths) != stamp or _may_be_half_written(instance, watch, content):
-            return
+        version = Version.of(library_name(files), parse_library(files))
+        if _stamp(watch.paths) == stamp:  # or else it is being written
+            _take(instance, replace(watch, stamp=stamp, problem=""), version)
+    except StorageError:
+        raise
     except BibscoutError as error:
         _keep_last_good(instance, watch, stamp, error)
-        return
-    name = library_name(files)
+
+
+def _take(instance: Instance, watch: Watch, version: Version) -> None:
     with instance.database.write(watch.library_id) as db:
-        library = libraries.get_library(db, watch.library_id)
-        if library is None:
+        if watches.get_watch(db, watch.library_id) is None:  # it has ended meanwhile
             return
-        # A file that gets here cut off was so before, and is no shorter.
-        version = Version.of(name, replace(content, cut_off=False))
-        if pending := hold_if_risky(db, library, version):
-            _log.warning("%s; confirm or discard it on the Library page.", pending.reason)
-            watches.save_watch(db, replace(watch, stamp=stamp, problem=""))
-            return
-        follow_source(db, library.id, name, content, now())
-        watches.save_watch(db, replace(watch, stamp=stamp, cut_off=content.cut_off, problem=""))
-    _log.info("Read %s again: %s entries.", name, f"{len(content.papers):,}")
-
-
-def _may_be_half_written(instance: Instance, watch: Watch, content: Library) -> bool:
-    """Whether to wait and read the file again. Raises if it ends inside an entry."""
-    with instance.database.read() as db:
-        before = [paper.title for paper, _ in libraries.dated_entries(db, watch.library_id)]
-    titles = [paper.title for paper in content.papers]
-    if content.cut_off and (not watch.cut_off or len(titles) < len(before)):
-        raise UnreadableFileError(
-            f"{', '.join(Path(path).name for path in watch.paths)} ends in the middle of an entry",
-            "export it again, or close its last entry",
-        )
-    is_short = len(titles) < _SHORT_FILE_SHARE * len(before) and 2 * len(
-        set(titles) & set(before)
-    ) >= len(titles)
-    return is_short and _seconds_unchanged(watch.paths) < _SHORT_FILE_SECONDS
+        watches.save_watch(db, watch)
+        change = Editor(instance, db, watch.library_id).follow(version)
+        pending = versions.get_pending(db, watch.library_id)
+    if pending:
+        _log.warning("%s; confirm or discard it on the Library page.", pending.reason)
+    if change:
+        publish_library(instance, watch.library_id)
+        _log.info("Read %s again: %s entries.", version.name, f"{len(version.papers):,}")
 
 
 def _keep_last_good(instance: Instance, watch: Watch, stamp: str, error: BibscoutError) -> None:

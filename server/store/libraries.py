@@ -56,14 +56,12 @@ def _stored(row: Any) -> StoredLibrary:
     return replace(StoredLibrary(*row), source_ids=tuple(row.source_ids))
 
 
-def create_library(
-    db: Transaction, name: str, content: Library, now: datetime, *, is_typed: bool = False
-) -> StoredLibrary:
+def create_library(db: Transaction, version: Version, now: datetime) -> StoredLibrary:
     library_id = secrets.token_hex(8)
-    values = _columns(Version.of(name, content, is_typed=is_typed), now)
+    values = _columns(version, now)
     db.execute(insert(libraries).values(id=library_id, revision=1, created_at=now, **values))
-    _insert_entries(db, library_id, content.papers, [now] * len(content.papers))
-    return StoredLibrary(library_id, name, 1, now, now, is_typed)
+    _insert_entries(db, library_id, version.papers, [now] * len(version.papers))
+    return StoredLibrary(library_id, version.name, 1, now, now, version.is_typed)
 
 
 def save_version(
@@ -106,7 +104,8 @@ def _insert_entries(
         }
         for position, (paper, seen) in enumerate(zip(papers, first_seen, strict=True))
     ]
-    db.execute(insert(library_entries), rows)
+    if rows:
+        db.execute(insert(library_entries), rows)
 
 
 def dated_entries(db: Transaction, library_id: str) -> list[tuple[Paper, datetime]]:

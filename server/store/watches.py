@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import insert, select, update
+from sqlalchemy import delete, insert, select, update
 
 from server.store.engine.database import Transaction
 from server.store.tables.libraries import watches
@@ -13,7 +13,6 @@ class Watch:
     library_id: str
     paths: list[str]
     stamp: str  # the files' sizes and times when they were last read
-    cut_off: bool  # whether the last good library ended in a broken entry
     problem: str
 
 
@@ -32,3 +31,7 @@ def add_watch(db: Transaction, watch: Watch) -> None:
 
 def save_watch(db: Transaction, watch: Watch) -> None:
     db.execute(update(watches).filter_by(library_id=watch.library_id).values(vars(watch)))
+
+
+def delete_watch(db: Transaction, library_id: str) -> None:
+    db.execute(delete(watches).filter_by(library_id=library_id))

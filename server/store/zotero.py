@@ -112,15 +112,6 @@ def last_account(db: Transaction, library_id: str) -> Account | None:
     return next(iter(_found(db, accounts.c.library_id == library_id)), None)
 
 
-def source_account(db: Transaction, library_id: str) -> Account | None:
-    """The connected account, or a disconnected one whose entries the library still has."""
-    unchanged = exists().where(
-        libraries.c.id == library_id, libraries.c.updated_at <= accounts.c.synced_at
-    )
-    condition = and_(accounts.c.library_id == library_id, or_(_CONNECTED, unchanged))
-    return next(iter(_found(db, condition)), None)
-
-
 def due_accounts(db: Transaction, now: datetime) -> list[Account]:
     """Those whose time has come or is impossibly far off, and those with a new paper to send."""
     newly_saved = exists().where(
@@ -137,7 +128,7 @@ def due_accounts(db: Transaction, now: datetime) -> list[Account]:
 
 def chosen_groups(db: Transaction, library_id: str) -> list[str]:
     """The groups whose entries set the library's profile; empty for all of it."""
-    account = source_account(db, library_id)
+    account = last_account(db, library_id)
     return account.groups if account else []
 
 

@@ -5,13 +5,13 @@ import re
 
 import feedparser
 
-from server.services.libraries import add_library, from_files
+from server.services.libraries import create_library, from_files
 from server.services.tokens import operator_token
 from tests.support import WIDE_LIBRARY
 
 
 def import_library(instance, files):
-    return add_library(instance, from_files(files))
+    return create_library(instance, from_files(files))
 
 
 class Owner:
@@ -46,7 +46,8 @@ class Owner:
         return self.ok("GET", path, query_string=query or None)
 
     def upload(self, data, path=""):
-        return self.ok("PUT", path, data=self._file(data))
+        confirmed = {} if path else {"confirm": "true"}
+        return self.ok("PUT", path, data=self._file(data) | confirmed)
 
     def papers(self, path="/recommendations", **query):
         return self.get(path, per_page=500, **query)["items"]

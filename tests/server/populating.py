@@ -42,7 +42,7 @@ def populate(instance, zotero, entries):
     owner.ok("PUT", f"/lists/{main}/share", json={})
     owner.ok("PUT", "/reading-list/share", json={"title": "Journal club", "show_private": True})
     owner.upload(b"@misc{a, title = {Survival Analysis}}", "/selection")
-    owner.upload(entries + b"@misc{late, title = {A Late Addition}}")
+    owner.ok("POST", "/entries", data={"text": "@misc{late, title = {A Late Addition}}"})
     owner.ok("POST", "/undo")
     assert owner.call("PUT", data={"topics": "unconfirmed topics"}).status_code == 409
     with instance.database.write(owner.id) as db:

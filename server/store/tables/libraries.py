@@ -29,16 +29,38 @@ library_entries = Table(
     Column("first_seen_at", UtcDateTime, nullable=False),
 )
 
-# The last change of a library's entries, with what it takes to undo it.
+# Each change of a library's entries, with the version that it replaced.
 replacements = Table(
     "replacements",
     metadata,
     Column("library_id", String, child_of("libraries.id"), primary_key=True),
+    Column("number", Integer, primary_key=True, server_default="1"),
     Column("id", String, nullable=False),
     Column("replaced_at", UtcDateTime, nullable=False),
     Column("difference", JSON, nullable=False),
-    Column("previous", JSON, nullable=False),
-    Column("departed", JSON, nullable=False),  # first-seen times of removed entries, by hashed key
+    Column("previous", JSON, nullable=False),  # a number stands for that entry of the next version
+    Column("previous_name", Text, nullable=False, server_default=""),
+    Column("previous_entries", Integer, nullable=False, server_default="0"),
+)
+
+# `store.versions.Provenance` explains the columns.
+provenances = Table(
+    "provenances",
+    metadata,
+    Column("library_id", String, child_of("libraries.id"), primary_key=True),
+    Column("has_plugin", Boolean, nullable=False),
+    Column("declined", JSON, nullable=False),
+    Column("additions", JSON, nullable=False),
+    Column("imports", JSON, nullable=False),
+    Column("departed", JSON, nullable=False),
+)
+
+# The recommendations that a library's owner has downloaded.
+exported_papers = Table(
+    "exported_papers",
+    metadata,
+    Column("library_id", String, child_of("libraries.id"), primary_key=True),
+    Column("paper_id", String, child_of("papers.id"), primary_key=True, index=True),
 )
 
 pending_uploads = Table(
@@ -49,6 +71,7 @@ pending_uploads = Table(
     Column("reason", Text, nullable=False),  # why it needs confirming
     Column("difference", JSON, nullable=False),
     Column("version", JSON, nullable=False),
+    Column("is_from_origin", Boolean, nullable=False, server_default="0"),
 )
 
 watches = Table(
@@ -57,7 +80,6 @@ watches = Table(
     Column("library_id", String, child_of("libraries.id"), primary_key=True),
     Column("paths", JSON, nullable=False),
     Column("stamp", Text, nullable=False),
-    Column("cut_off", Boolean, nullable=False),
     Column("problem", Text, nullable=False),
 )
 

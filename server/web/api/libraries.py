@@ -7,7 +7,7 @@ from server.services import libraries, versions
 from server.services.lists import interests, lists
 from server.services.sources import catalog_status
 from server.store.libraries import StoredLibrary, require_library
-from server.store.replacements import Change
+from server.store.versions import Change
 from server.web.api import replies, requests
 from server.web.api.common import Json, blueprint, owner_route
 from server.web.context import instance, links
@@ -23,6 +23,9 @@ def owner_link() -> str:
 def _describe(library: StoredLibrary, page: str) -> Json:
     overview = libraries.overview(instance(), library.id)
     main = lists.get_list(instance(), library.id).stored
+    problems = list(overview.problems)
+    if overview.pending and overview.pending.is_from_origin:
+        problems.append(f"{overview.pending.reason}; confirm or discard it on the Library page.")
 
     def link(endpoint: str) -> str:
         return url_for(endpoint, library_id=library.id, _external=True)
@@ -32,7 +35,7 @@ def _describe(library: StoredLibrary, page: str) -> Json:
         "name": library.name,
         "updated_at": library.updated_at,
         "next_edition_at": main.next_due_at,
-        "problems": overview.problems + catalog_status(instance()).problems,
+        "problems": problems + catalog_status(instance()).problems,
         "report": overview.report,
         "change": overview.change and _change_json(overview.change),
         "links": {
@@ -57,7 +60,7 @@ def _replaced(library_id: str, change: Change | None) -> Json:
 
 
 def _created(entries: libraries.Upload) -> Json:
-    library, token = libraries.add_library(instance(), entries)
+    library, token = libraries.create_library(instance(), entries)
     return _describe(library, links().owner(token)) | {"token": token}
 
 
@@ -91,10 +94,27 @@ def get_library(library: StoredLibrary) -> Json:
 @guard(Guard.TAKES_FILES)
 def replace_library(library: StoredLibrary, form: Json) -> Json:
     """Replace its entries, and keep all else"""
-    change = libraries.replace_library(
-        instance(), library.id, upload(), is_confirmed=form["confirm"]
-    )
+    sent = upload()
+    if form["plugin"] is None:
+        change = libraries.replace_library(
+            instance(), library.id, sent, is_confirmed=form["confirm"]
+        )
+        return _replaced(library.id, change)
+    with versions.changing(instance(), library.id) as editor:
+        if form["plugin"] == "connect":
+            change = editor.connect_plugin(sent.version, is_confirmed=form["confirm"])
+        else:
+            change = editor.follow_plugin(sent.version)
     return _replaced(library.id, change)
+
+
+@owner_route("POST", "/entries")
+@blueprint.input(requests.Upload, location="files", arg_name="_upload")
+@blueprint.output(replies.Library)
+@guard(Guard.TAKES_FILES)
+def add_entries(library: StoredLibrary, _upload: Json) -> Json:
+    """Add the entries that it lacks"""
+    return _replaced(library.id, libraries.add_entries(instance(), library.id, upload()))
 
 
 @owner_route("POST", "/undo")
@@ -102,7 +122,25 @@ def replace_library(library: StoredLibrary, form: Json) -> Json:
 @blueprint.output(replies.Library)
 def undo_replacement(library: StoredLibrary, query: Json) -> Json:
     """Undo the last replacement of its entries"""
-    return _replaced(library.id, versions.undo(instance(), library.id, query["change"]))
+    with versions.changing(instance(), library.id) as editor:
+        change = editor.undo(query["change"])
+    return _replaced(library.id, change)
+
+
+@owner_route("GET", "/versions")
+@blueprint.output(replies.Versions)
+def get_versions(library: StoredLibrary) -> Json:
+    """Its earlier versions, the latest first"""
+    return {"items": versions.list_changes(instance(), library.id)}
+
+
+@owner_route("POST", "/versions/<version_id>/restore")
+@blueprint.output(replies.Library)
+def restore_version(library: StoredLibrary, version_id: str) -> Json:
+    """Go back to an earlier version"""
+    with versions.changing(instance(), library.id) as editor:
+        change = editor.go_back(version_id)
+    return _replaced(library.id, change)
 
 
 @owner_route("DELETE")

@@ -53,6 +53,17 @@ class Change(Schema):
     removed_titles = List(String(), metadata=about("The first 50."))
 
 
+class Version(Schema):
+    id = String(metadata=about("That of the change which replaced it."))
+    name = String(attribute="previous_name")
+    entries = Integer(attribute="previous_entries")
+    replaced_at = DateTime()
+
+
+class Versions(Schema):
+    items = List(Nested(Version))
+
+
 class Library(Schema):
     id = String()
     name = String()

@@ -34,8 +34,11 @@ class FirstUpload(Upload):
 
 
 class Replacement(Upload):
-    confirm = Boolean(
-        load_default=False, metadata=about("Go on with a damaged file, or topics over a library.")
+    confirm = Boolean(load_default=False, metadata=about("Go on with an upload that asks first."))
+    plugin = String(
+        load_default=None,
+        validate=OneOf(["connect", "update"]),
+        metadata=about("Set by the Zotero plugin: whether its user or a change caused the upload."),
     )
 
 

@@ -11,7 +11,7 @@ from server.services import libraries, versions
 from server.services.lists import interests
 from server.services.writing import published_preprints
 from server.store.libraries import StoredLibrary
-from server.store.replacements import Change
+from server.store.versions import Change
 from server.web import access
 from server.web.context import instance
 from server.web.errors import status_of
@@ -72,9 +72,16 @@ def change_interest(library: StoredLibrary) -> ResponseReturnValue:
 
 @blueprint.post(f"{OWNED}/file")
 @guard(Guard.TAKES_FILES)
-def replace(library: StoredLibrary) -> ResponseReturnValue:
+def update(library: StoredLibrary) -> ResponseReturnValue:
+    """Text alone adds. A file replaces, unless it is sent with Add."""
+    adds = "add" in request.form or not any(request.files.getlist("file"))
+    apply = (
+        libraries.add_entries
+        if adds and "topics" not in request.form
+        else libraries.replace_library
+    )
     try:
-        change = libraries.replace_library(instance(), library.id, upload())
+        change = apply(instance(), library.id, upload())
     except versions.UnconfirmedError:
         return see(".confirm")
     except BibscoutError as error:
@@ -86,20 +93,25 @@ def replace(library: StoredLibrary) -> ResponseReturnValue:
 
 @blueprint.route(f"{OWNED}/confirm", methods=["GET", "POST"])
 def confirm(library: StoredLibrary) -> ResponseReturnValue:
-    overview = libraries.overview(instance(), library.id)
     if request.method != "POST":
+        overview = libraries.overview(instance(), library.id)
         if overview.pending is None:
             return see(".about")
         return render_template("confirm.html", overview=overview)
     upload_id = request.form.get("upload", "")
     try:
-        if "discard" in request.form:
-            versions.discard_upload(instance(), library.id, upload_id)
-            flash("Your library is kept as it was.")
-            return see(".about")
-        versions.confirm_upload(instance(), library.id, upload_id)
+        with versions.changing(instance(), library.id) as editor:
+            if "discard" in request.form:
+                editor.discard(upload_id)
+            elif "add" in request.form:
+                editor.add_instead(upload_id)
+            else:
+                editor.confirm(upload_id)
     except NotFoundError as error:
         flash(str(error))
+        return see(".about")
+    if "discard" in request.form:
+        flash("Your library is kept as it was.")
         return see(".about")
     return see(".library")
 
@@ -107,9 +119,22 @@ def confirm(library: StoredLibrary) -> ResponseReturnValue:
 @blueprint.post(f"{OWNED}/undo")
 def undo(library: StoredLibrary) -> ResponseReturnValue:
     try:
-        versions.undo(instance(), library.id, request.form.get("change", ""))
+        with versions.changing(instance(), library.id) as editor:
+            editor.undo(request.form.get("change", ""))
     except NotFoundError as error:
         flash(str(error))
+    return see(".about")
+
+
+@blueprint.route(f"{OWNED}/versions", methods=["GET", "POST"])
+def earlier_versions(library: StoredLibrary) -> ResponseReturnValue:
+    if request.method != "POST":
+        changes = versions.list_changes(instance(), library.id)
+        return render_template("versions.html", changes=changes, kept_for=versions.KEPT_FOR)
+    with versions.changing(instance(), library.id) as editor:
+        change = editor.go_back(request.form.get("version", ""))
+    if change is None:
+        flash("Your library has the entries of that version.")
     return see(".about")
 
 

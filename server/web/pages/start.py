@@ -45,7 +45,7 @@ def create() -> ResponseReturnValue:
 
 
 def _welcome(entries: libraries.Upload) -> ResponseReturnValue:
-    library, token = libraries.add_library(instance(), entries, request.form.get("zone", ""))
+    library, token = libraries.create_library(instance(), entries, request.form.get("zone", ""))
     access.remember(library, token)
     flash(library.id, "welcome")
     return see(".library", library_id=library.id)

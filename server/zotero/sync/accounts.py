@@ -8,8 +8,8 @@ from typing import Any
 from server.errors import NotFoundError
 from server.instance import Instance, now
 from server.services.tokens import issue_token
-from server.services.versions import is_placeholder
-from server.store import libraries, watches, zotero
+from server.services.versions import Origin, end_origin, is_placeholder, origin_of
+from server.store import libraries, zotero
 from server.store.engine.database import Transaction
 from server.store.libraries import StoredLibrary, require_library
 from server.store.zotero import Account
@@ -25,16 +25,19 @@ _NOT_READABLE = ("No library of this key was chosen", "choose one from the list"
 
 
 class ConfirmationNeededError(Exception):
-    """One of these Zotero libraries would replace a real library's entries."""
+    """One of these Zotero libraries would replace a real library's entries, or its origin."""
 
-    def __init__(self, remotes: list[RemoteLibrary], entry_count: int) -> None:
+    def __init__(
+        self, remotes: list[RemoteLibrary], entry_count: int, origin: Origin | None
+    ) -> None:
+        self.origin = origin
         self.remotes = remotes
         self.entry_count = entry_count
 
 
 def source_account_of(instance: Instance, library_id: str) -> Account | None:
     with instance.database.read() as db:
-        return zotero.source_account(db, library_id)
+        return zotero.last_account(db, library_id)
 
 
 def account_of(instance: Instance, library_id: str) -> Account | None:
@@ -74,27 +77,19 @@ def connect(instance: Instance, library_id: str, key: str, confirmed_prefix: str
 
     Raises `ConfirmationNeededError`, unless the owner has confirmed a library or nothing is lost.
     """
-    with instance.database.read() as db:
-        if watches.get_watch(db, library_id):
-            raise ZoteroError(
-                "This library follows a file, which would undo each sync",
-                "connect Zotero from the start page, as a library of its own",
-            )
     access = _access(instance, key)
     prefixes = {remote.prefix for remote in access["readable"]}
     if confirmed_prefix and confirmed_prefix not in prefixes:
         raise ZoteroError(*_NOT_READABLE)
     with instance.database.write() as db:
-        source = zotero.source_account(db, library_id)
-        prefix = confirmed_prefix or (source.prefix if source and source.prefix in prefixes else "")
+        last = zotero.last_account(db, library_id)
+        prefix = confirmed_prefix or (last.prefix if last and last.prefix in prefixes else "")
         if not prefix:
             _ask_before_replacing(db, library_id, access["readable"])
-        last = zotero.last_account(db, library_id)
         if last and prefix and last.prefix == prefix:
             _restart(db, last, disconnected_at=None, **access)
             return
-        if last:
-            zotero.delete_account(db, last)
+        end_origin(db, library_id)
         _add(db, library_id=library_id, prefix=prefix, **access)
 
 
@@ -113,14 +108,18 @@ def choose_library(
             raise NotFoundError(_CHANGED)
         if current.library_id and not is_confirmed:
             _ask_before_replacing(db, current.library_id, chosen)
-        zotero.delete_account(db, current)
+        if current.library_id:
+            end_origin(db, current.library_id)
+        else:
+            zotero.delete_account(db, current)
         _add(db, prefix=prefix, **{name: getattr(current, name) for name in kept})
 
 
 def _ask_before_replacing(db: Transaction, library_id: str, remotes: list[RemoteLibrary]) -> None:
-    library = require_library(db, library_id)
+    library, origin = require_library(db, library_id), origin_of(db, library_id)
     if not is_placeholder(library):
-        raise ConfirmationNeededError(remotes, libraries.get_report(db, library_id)["entries"])
+        entry_count = libraries.get_report(db, library_id)["entries"]
+        raise ConfirmationNeededError(remotes, entry_count, origin)
 
 
 def choose_collections(instance: Instance, account: Account, keys: Sequence[str]) -> None:

@@ -8,7 +8,7 @@ from recommender.errors import BibscoutError
 from seeds.download import backoff
 from server.errors import StorageError
 from server.instance import Instance, now
-from server.store import libraries, zotero
+from server.store import zotero
 from server.zotero.client.connection import ThrottledError
 from server.zotero.client.contents import contents_of
 from server.zotero.client.items import paper_of
@@ -96,7 +96,7 @@ def _pull(run: Run, api: WebApi) -> None:
 def _pull_one_version(run: Run, api: WebApi) -> None:
     account = run.account
     prefix, since = account.prefix, account.version
-    version = api.version_after(prefix, 0 if _was_replaced(run) else since)
+    version = api.version_after(prefix, since)
     if version is None:
         run.store(synced_at=now(), problem="")
         return
@@ -125,11 +125,3 @@ def _pull_one_version(run: Run, api: WebApi) -> None:
         items_read=0,
         items_to_read=0,
     )
-
-
-def _was_replaced(run: Run) -> bool:
-    """Whether something else, such as an upload, has replaced the entries since the last sync."""
-    library_id, synced_at = run.account.library_id, run.account.synced_at
-    with run.instance.database.read() as db:
-        library = libraries.get_library(db, library_id) if library_id else None
-    return bool(library and synced_at and library.updated_at > synced_at)

@@ -9,10 +9,11 @@ from typing import Any, Self
 
 from server.instance import Instance, now
 from server.services.delivery.editions import publish_first_edition, publish_library
-from server.services.libraries import check_size, create_with_list
-from server.services.versions import follow_source
-from server.store import libraries, zotero
+from server.services.libraries import create_with_list
+from server.services.versions import Editor
+from server.store import zotero
 from server.store.engine.database import Transaction
+from server.store.libraries import Version
 from server.store.zotero import Account
 from server.zotero.client.contents import Contents
 
@@ -64,7 +65,6 @@ class Run:
         """The entries, the collections and `changes`, all or none."""
         library_id, content, moment = self.account.library_id, contents.library, now()
         changes |= {"collections": contents.collections, "synced_at": moment, "problem": ""}
-        check_size(self.instance, content)
         if library_id is None:
             with self.storing(**changes) as db:
                 library, main_list = create_with_list(
@@ -75,15 +75,10 @@ class Run:
             self.account = owned or self.account
             publish_first_edition(self.instance, main_list)
             return
-        with self.instance.database.read() as db:
-            stored = [paper for paper, _ in libraries.dated_entries(db, library_id)]
-            same = stored == content.papers and (
-                libraries.get_report(db, library_id) == content.report()
-            )
+        is_first = self.account.synced_at is None  # which the owner confirmed in connecting it
         with self.storing(**changes) as db:
-            # A note or a highlight changes Zotero's version too, and should cost no new ranking.
-            if not same:
-                follow_source(db, library_id, name, content, moment)
-        if not same:
-            publish_library(self.instance, library_id)  # feeds restart when the sample is replaced
+            editor = Editor(self.instance, db, library_id)
+            change = editor.follow(Version.of(name, content), is_confirmed=is_first)
+        if change:
+            publish_library(self.instance, library_id)
             _log.info("Synced a library with Zotero: %s entries.", f"{len(content.papers):,}")

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from recommender.identity import WorkFinder
+from recommender.identity import PaperFinder
 from recommender.paper import INVENTED_MARK, Paper
-from server.store import libraries, marks, zotero
+from server.store import marks, zotero
 from server.zotero.client.connection import ZoteroError
 from server.zotero.client.items import item_of, new_object
 from server.zotero.client.web_api import BATCH_SIZE, WebApi
@@ -49,16 +49,12 @@ def _unsent(run: Run) -> list[Paper]:
         ]
         if not saved:
             return []
-        entries = [entry for entry, _ in libraries.dated_entries(db, library_id)]
-        # Zotero also has the imported recommendations, which are not among the entries.
-        items, import_keys = zotero.stored_items(db, run.account.id)
-        entries += [item for item in items if item.id in import_keys]
+        # The library lacks imported recommendations, and after an undo other items too.
+        entries, _ = zotero.stored_items(db, run.account.id)
     # The index also knows a retitled version, but only of papers that a source still lists.
     owned = {paper.id for paper in run.instance.snapshots.latest().index.papers_among(entries)}
-    finder = WorkFinder()
-    for number, entry in enumerate(entries):
-        finder.add(number, entry)
-    owned |= {paper.id for paper in saved if finder.find(paper) is not None}
+    in_zotero = PaperFinder(entries)
+    owned |= {paper.id for paper in saved if paper in in_zotero}
     _record(run, (paper for paper in saved if paper.id in owned))
     return [paper for paper in saved if paper.id not in owned]
 

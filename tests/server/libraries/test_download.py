@@ -31,7 +31,7 @@ def test_an_owner_downloads_all_of_their_own_data_and_no_secret(neighbour, insta
 
     text = archive.read("everything.json").decode()
     everything = json.loads(text)
-    assert all(everything.values())
+    assert all(rows for name, rows in everything.items() if name != "exported_papers")
     assert {"marks", "lists", "kept_interests", "edition_items", "zotero_items"} <= set(everything)
     assert "Ask Zoë" in text
     [account] = contents(instance)["zotero_accounts"]
@@ -49,7 +49,10 @@ def test_an_owner_downloads_all_of_their_own_data_and_no_secret(neighbour, insta
 def test_deleting_a_library_leaves_every_table_as_it_was(neighbour, instance, zotero):
     before = contents(instance)
     owner = populate(instance, zotero, WIDE_LIBRARY)
-    assert {name for name, rows in contents(instance).items() if not rows} <= {"watches"}
+    assert {name for name, rows in contents(instance).items() if not rows} <= {
+        "watches",
+        "exported_papers",
+    }
     assert owner.call("DELETE").status_code == 204
     assert contents(instance) == before
     with instance.database.read() as db:

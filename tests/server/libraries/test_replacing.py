@@ -1,14 +1,18 @@
 """Replacing a library: what asks first, what is said, and undoing it."""
 
 import io
+import json
 import os
 import re
 import time
+import zipfile
 
 import pytest
 
 from server.services.tokens import issue_token
+from server.services.versions import delete_old_versions
 from server.services.watching import reread_changed_files, watch_files
+from server.web.app import create_app
 from tests.server.owner import Owner
 from tests.server.stored import contents
 from tests.support import LIBRARY, OTHER_LIBRARY, WIDE_LIBRARY, read
@@ -50,6 +54,7 @@ def shown(owner, reply):
     [
         (lambda: file(CUT_OFF), "new.bib ends in the middle of an entry", 3),
         (lambda: file(MUCH_SKIPPED), "9 of the 12 entries in new.bib cannot be read", 3),
+        (lambda: file(LIBRARY), "new.bib lacks 21 of your 21 entries", 3),
         (lambda: {"topics": "graph networks"}, "Typed topics would replace", 1),
     ],
 )
@@ -72,11 +77,75 @@ def test_a_risky_upload_asks_first(owner, instance, form, reason, entries):
     assert owner.ok("PUT", data=form() | {"confirm": "true"})["report"]["entries"] == entries
 
 
+@pytest.mark.parametrize(("removed", "status"), [(4, 200), (5, 409)])
+def test_a_fifth_may_go_unasked(owner, removed, status):
+    longer = b"".join(ENTRIES[removed:]) + LIBRARY + OTHER_LIBRARY
+    assert owner.call("PUT", data=file(longer)).status_code == status
+
+
+@pytest.mark.parametrize("way", ["paste", "button", "question", "api"])
+def test_adding_keeps_every_entry_and_repeats_none(owner, way):
+    sent = ENTRIES[0] + LIBRARY
+    if way == "paste":
+        owner.submit("/file", text=sent.decode())
+    elif way == "button":
+        owner.submit("/file", add="yes", **file(sent))
+    elif way == "question":
+        question = shown(owner, owner.submit("/file", **file(sent)))
+        owner.submit("/confirm", upload=field("upload", question), add="yes")
+    else:
+        owner.ok("POST", "/entries", data=file(sent))
+    change = owner.get("")["change"]
+    assert (size(owner), change["added"], change["removed"]) == (len(ENTRIES) + 3, 3, 0)
+    assert owner.ok("POST", "/entries", data=file(LIBRARY))["change"] is None
+
+
+def test_adding_stops_at_the_limit_of_entries(owner, start, monkeypatch):
+    monkeypatch.setenv("BIBSCOUT_MAX_ENTRIES", str(len(ENTRIES) + 2))
+    owner.client = create_app(start()).test_client()
+    assert owner.call("POST", "/entries", data=file(LIBRARY)).status_code == 413
+    assert size(owner) == len(ENTRIES)
+
+
+def entries_of(owner):
+    archive = zipfile.ZipFile(io.BytesIO(owner.call("GET", "/data").data))
+    [library] = json.loads(archive.read("everything.json"))["libraries"]
+    return archive.read("library.json"), library["citation_keys"], library["report"]
+
+
+@pytest.mark.on_both_databases
+def test_every_version_comes_back_whole_for_thirty_days(owner, instance, clock):
+    edited = b"".join(reversed(ENTRIES[3:])).replace(b"Graph", b"Network")
+    earlier = []
+    for data in (edited, MUCH_SKIPPED, edited + LIBRARY, OTHER_LIBRARY):
+        earlier.insert(0, entries_of(owner))
+        owner.upload(data)
+        clock.advance(days=7)
+    versions = owner.get("/versions")["items"]
+    assert [version["entries"] for version in versions] == [21, 3, 18, 21]
+    for version, expected in zip(versions, earlier, strict=True):
+        owner.ok("POST", f"/versions/{version['id']}/restore")
+        assert entries_of(owner) == expected
+
+    clock.advance(days=3)
+    delete_old_versions(instance)
+    assert owner.call("POST", f"/versions/{versions[3]['id']}/restore").status_code == 404
+    assert versions[2]["id"] in owner.client.get(f"{owner.page}/versions").text
+    owner.submit("/versions", version=versions[2]["id"])
+    assert entries_of(owner) == earlier[2]
+
+
+def test_a_version_stores_only_the_entries_that_differ(owner, instance):
+    owner.upload(b"".join(ENTRIES[1:]))
+    [stored] = contents(instance)["replacements"]
+    assert repr(stored["previous"]).count("'title'") == 1
+
+
 def test_an_answer_counts_only_for_the_upload_that_was_shown(owner, instance):
     first = field("upload", shown(owner, owner.submit("/file", **file(CUT_OFF))))
     second = field("upload", shown(owner, owner.submit("/file", topics="kettles")))
     page = shown(owner, owner.submit("/confirm", upload=first))
-    assert "a later one has followed it" in page
+    assert "a later change has followed it" in page
     assert "Confirm or discard it" in page
     assert "kept as it was" in shown(owner, owner.submit("/confirm", upload=second, discard="yes"))
     assert size(owner) == len(ENTRIES)
@@ -153,20 +222,72 @@ def test_a_watched_file_that_is_briefly_shorter_keeps_its_ranking(owner, watched
 
 
 def test_undoing_a_watched_files_change_holds_until_its_entries_change(owner, watched):
-    watched(LIBRARY)
-    owner.ok("POST", "/undo")
-    watched(LIBRARY)
+    watched(b"".join(ENTRIES[1:]))
+    watched(b"".join(ENTRIES[2:]))
+    owner.ok("POST", f"/versions/{owner.get('/versions')['items'][1]['id']}/restore")
+    watched(b"".join(reversed(ENTRIES[2:])))
     assert size(owner) == len(ENTRIES)
-    watched(LIBRARY + OTHER_LIBRARY)
+    watched(b"".join(ENTRIES[2:]) + OTHER_LIBRARY)
+    assert size(owner) == len(ENTRIES) - 1
+
+
+@pytest.mark.parametrize("data", [MUCH_SKIPPED, b"".join(ENTRIES[:10]), WIDE_LIBRARY + b"@misc{a,"])
+def test_a_watched_file_that_may_lose_entries_asks_until_it_is_whole(owner, watched, data):
+    watched(data)
+    assert size(owner) == len(ENTRIES)
+    assert "confirm or discard it" in owner.get("")["problems"][0]
+    watched(WIDE_LIBRARY)
+    assert "/confirm" not in owner.client.get(owner.page).text
+
+
+def test_an_answer_about_a_watched_file_holds_and_the_file_is_still_followed(owner, watched):
+    def answer(**form):
+        question = owner.client.get(f"{owner.page}/confirm").text
+        owner.submit("/confirm", upload=field("upload", question), **form)
+
+    watched(LIBRARY)
+    answer(discard="yes")
+    watched(LIBRARY + b"\n")
+    assert size(owner) == len(ENTRIES)
+    assert "/confirm" not in owner.client.get(owner.page).text
+    watched(OTHER_LIBRARY)
+    answer()
+    watched(OTHER_LIBRARY + LIBRARY)
     assert size(owner) == 4
 
 
-def test_a_watched_file_with_much_skipped_asks_first(owner, watched):
-    watched(MUCH_SKIPPED)
-    assert size(owner) == len(ENTRIES)
-    assert "Confirm or discard it" in owner.client.get(owner.page).text
-    watched(WIDE_LIBRARY)
-    assert "Confirm or discard it" not in owner.client.get(owner.page).text
+def test_added_entries_stay_beside_a_watched_files_until_it_has_had_them(owner, watched):
+    owner.ok("POST", "/entries", data=file(OTHER_LIBRARY))
+    watched(WIDE_LIBRARY + LIBRARY)
+    assert size(owner) == len(ENTRIES) + 4
+    watched(WIDE_LIBRARY + LIBRARY + OTHER_LIBRARY)
+    assert size(owner) == len(ENTRIES) + 4
+    watched(WIDE_LIBRARY + LIBRARY)
+    assert size(owner) == len(ENTRIES) + 3
+
+
+@pytest.mark.parametrize("form", [{}, {"plugin": "connect"}], ids=["upload", "plugin"])
+def test_what_takes_a_watched_files_place_asks_and_ends_the_watch(owner, watched, form):
+    refused = owner.call("PUT", data=file(WIDE_LIBRARY + LIBRARY) | form)
+    assert "would stop following a file" in refused.json["error"]["message"]
+    owner.ok("PUT", data=file(WIDE_LIBRARY + LIBRARY) | form | {"confirm": "true"})
+    watched(WIDE_LIBRARY + OTHER_LIBRARY)
+    assert size(owner) == len(ENTRIES) + 3
+
+
+def test_the_plugins_changes_are_an_origins(owner):
+    def send(data, plugin="update"):
+        return owner.call("PUT", data=file(data) | {"plugin": plugin}).status_code, size(owner)
+
+    assert send(WIDE_LIBRARY + LIBRARY) == (409, 21)
+    assert send(WIDE_LIBRARY + LIBRARY, "connect") == (200, 24)
+    assert send(LIBRARY) == (200, 24)
+    assert send(WIDE_LIBRARY) == (200, 21)
+    owner.ok("POST", "/undo")
+    assert send(WIDE_LIBRARY) == (200, 24)  # as after a restart of Zotero
+    assert send(WIDE_LIBRARY, "connect") == (200, 21)
+    owner.upload(WIDE_LIBRARY + OTHER_LIBRARY)
+    assert send(WIDE_LIBRARY) == (409, 22)
 
 
 def test_a_real_library_after_the_sample_starts_the_feed_again(owner, client):

@@ -8,8 +8,6 @@ from server.services.libraries import delete_library, overview
 from server.services.watching import reread_changed_files, watch_files
 from tests.support import LIBRARY, OTHER_LIBRARY
 
-pytestmark = pytest.mark.on_both_databases
-
 
 @pytest.fixture
 def file(tmp_path):
@@ -32,6 +30,7 @@ def after_writing(instance, file):
     return after_writing
 
 
+@pytest.mark.on_both_databases
 def test_a_change_is_read_once_the_file_is_still(after_writing):
     assert after_writing(LIBRARY + OTHER_LIBRARY, seconds_ago=-0.5) == (3, "")
     assert after_writing(LIBRARY + OTHER_LIBRARY) == (4, "")
@@ -47,11 +46,7 @@ def test_a_zip_is_followed_and_a_half_written_one_keeps_the_last_good_library(af
 def test_a_file_cut_anywhere_keeps_the_last_good_library(after_writing):
     for length in range(0, len(LIBRARY) - 1, 3):
         assert after_writing(LIBRARY[:length])[0] == 3, LIBRARY[:length]
-    assert after_writing(OTHER_LIBRARY) == (1, "")
-
-
-def test_a_file_that_stays_short_was_meant_to_be(after_writing):
-    assert after_writing(LIBRARY.partition(b"@article{mine2")[0], seconds_ago=60) == (1, "")
+    assert after_writing(LIBRARY + OTHER_LIBRARY) == (4, "")
 
 
 def test_a_missing_file_is_reported_until_it_is_back(after_writing, file):

@@ -29,7 +29,7 @@ def spy(owner, name):
 
 def add_library(instance):
     content = Library(PAPERS[:12], [], [], [], frozenset(), cut_off=False)
-    return libraries.add_library(instance, libraries.Upload("a.bib", content))[0]
+    return libraries.create_library(instance, libraries.Upload("a.bib", content))[0]
 
 
 def hits(instance, library):

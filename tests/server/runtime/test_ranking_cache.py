@@ -23,7 +23,7 @@ def upload(start=0, size=5):
 
 
 def add(instance, start=0):
-    return libraries.add_library(instance, upload(start))[0]
+    return libraries.create_library(instance, upload(start))[0]
 
 
 def empty_cache(instance):

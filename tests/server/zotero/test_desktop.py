@@ -165,13 +165,15 @@ def test_a_first_start_with_zotero_closed_stores_nothing(zotero, instance):
 
 
 def test_the_service_follows_edits_that_raise_no_version(shelf, instance, synced):
+    for number in range(7):
+        shelf.add(f"Study {number} of Replay Buffers")
     mine = synced(follow_desktop(instance, ""))
     assert (mine.sync(), mine.revision) == ([], 1)
     shelf.objects["items"][shelf.replay]["title"] = "Not Synced Yet"
     del shelf.objects["items"][max(shelf.objects["items"])]
     mine.sync()
     assert "Not Synced Yet" in mine.entries
-    assert len(mine.entries) == 2
+    assert len(mine.entries) == 9
 
 
 def test_the_last_library_stays_while_zotero_is_away(zotero, shelf, instance, synced):

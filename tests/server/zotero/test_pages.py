@@ -242,13 +242,32 @@ def test_an_item_without_a_title_does_not_stop_a_sync(owner, shelf, synced):
     assert (mine.sync(), len(mine.entries)) == ([], 4)
 
 
-def test_a_sync_says_what_went_and_can_be_undone(owner, shelf, synced):
+def test_a_sync_that_would_lose_much_asks_first(client, owner, shelf, synced):
     mine = synced(owner.id)
     shelf.delete(shelf.replay)
-    mine.sync()
-    assert owner.get("")["change"]["removed"] == 1
-    owner.ok("POST", "/undo")
     assert (mine.sync(), len(mine.entries)) == ([], 3)
+    question = get(client, f"{owner.page}/confirm")
+    assert "lacks 1 of your 3 entries" in question.text
+    press(client, question, "Replace it anyway")
+    shelf.add("Something New")
+    assert (mine.sync(), len(mine.entries), "Something New" in mine.entries) == ([], 3, True)
+
+
+def test_an_undo_outlasts_write_back_which_sends_nothing_that_zotero_has(
+    client, owner, shelf, synced
+):
+    mine, (had, new) = synced(owner.id), owner.papers()[:2]
+    press(client, get(client, f"{owner.page}/zotero"), "Turn on")
+    shelf.add(had["title"])
+    mine.sync()
+    owner.ok("POST", "/undo")
+    for paper in (had, new):
+        owner.mark(paper, state="saved")
+    for _ in range(2):
+        assert (mine.sync(), len(mine.entries)) == ([], 3)
+    assert [item["title"] for item in shelf.items_in("bibscout")] == [new["title"]]
+    shelf.add("Something New")
+    assert (mine.sync(), len(mine.entries)) == ([], 6)
 
 
 def test_a_sync_that_a_wrong_clock_put_off_for_a_year_is_due(mine, shelf, instance):
@@ -260,10 +279,13 @@ def test_a_sync_that_a_wrong_clock_put_off_for_a_year_is_due(mine, shelf, instan
     assert len(mine.entries) == 4
 
 
-def test_a_library_that_follows_a_file_takes_no_key(client, instance, page_of, tmp_path):
+def test_a_key_asks_and_takes_a_watched_files_place(client, shelf, instance, page_of, tmp_path):
     (tmp_path / "mine.bib").write_bytes(LIBRARY)
-    page = page_of(watch_files(instance, [tmp_path / "mine.bib"]))
-    assert "follows a file" in press(client, page, "Connect", key=KEY).text
+    library_id = watch_files(instance, [tmp_path / "mine.bib"])
+    question = press(client, page_of(library_id), "Connect", key=KEY)
+    assert "stop following a file" in question.text
+    press(client, question, "Replace my library")
+    assert watch_files(instance, [tmp_path / "mine.bib"]) != library_id
 
 
 def test_the_desktop_library_shows_its_problem_and_can_move_to_a_key(

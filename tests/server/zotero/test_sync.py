@@ -9,12 +9,11 @@ import pytest
 
 from server.instance import now
 from server.services.libraries import all_libraries, delete_library
-from server.services.versions import follow_source
 from server.store.zotero import chosen_groups
 from server.zotero.client.connection import ZoteroError
 from server.zotero.sync import accounts as accounts
 from server.zotero.sync.job import sync_due_accounts
-from tests.support import LIBRARY, StandIn, invented_papers, read
+from tests.support import StandIn, invented_papers
 from tests.zotero_stand_in import KEY, USER, Reply, backoff, cut_off, too_many_requests
 
 
@@ -75,12 +74,14 @@ def test_five_thousand_items_stay_in_step_through_every_failure(zotero, connect)
 
 
 def test_what_leaves_the_trash_comes_back(mine, shelf):
+    add_many(shelf, 2)
+    mine.sync()
     shelf.trash(shelf.replay)
     mine.sync()
-    assert len(mine.entries) == 2
+    assert len(mine.entries) == 4
     shelf.edit(shelf.replay, deleted=0)
     mine.sync()
-    assert len(mine.entries) == 3
+    assert len(mine.entries) == 5
 
 
 @pytest.mark.on_both_databases
@@ -131,6 +132,8 @@ def test_a_long_pause_is_kept_also_by_sync_now(mine, zotero, shelf, instance, fa
     ],
 )
 def test_a_failure_at_any_step_keeps_the_whole_library(mine, zotero, shelf, where, reply, message):
+    add_many(shelf, 2)
+    mine.sync()
     before = mine.entries
     shelf.delete(shelf.replay)
     shelf.add("Something New")
@@ -146,13 +149,6 @@ def test_an_emptied_library_is_reported_and_not_taken(mine, shelf):
     for _ in range(2):
         assert "no item with a title" in mine.sync()[0]
     assert len(mine.entries) == 3
-
-
-def test_an_upload_lasts_only_until_the_next_sync(mine, shelf, instance):
-    with instance.database.write() as db:
-        follow_source(db, mine.id, "mine.bib", read(LIBRARY), now())
-    mine.sync()
-    assert mine.entries.keys() == titles_on(shelf)
 
 
 @pytest.mark.on_both_databases

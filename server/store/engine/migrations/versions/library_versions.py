@@ -1,8 +1,110 @@
-"""Versions of a library."""
+"""Every version of a library, where its entries came from, and the papers that it has exported."""
+
+import hashlib
+import json
+from typing import Any
+
+import sqlalchemy as sa
+from alembic import op
 
 revision = "0017"
 down_revision = "0016"
 
 
 def upgrade() -> None:
-    pass
+    db = op.get_bind()
+    old = sa.Table("replacements", sa.MetaData(), autoload_with=db)
+    provenances = _create_provenances()
+    # A library's last change may be as large as the library, so they are read one at a time.
+    for library_id, name in db.execute(sa.text("SELECT id, name FROM libraries")).all():
+        change = db.execute(sa.select(old).filter_by(library_id=library_id)).first()
+        if change is not None:
+            db.execute(provenances.insert().values(_provenance(db, library_id, name, change)))
+    _number_replacements(db)
+
+    op.add_column(
+        "pending_uploads",
+        sa.Column("is_from_origin", sa.Boolean(), server_default="0", nullable=False),
+    )
+    op.execute(
+        "UPDATE pending_uploads SET is_from_origin = TRUE "
+        "WHERE library_id IN (SELECT library_id FROM watches)"
+    )
+    with op.batch_alter_table("watches") as watches:
+        watches.drop_column("cut_off")
+    # An upload ends the choice of collections that a removed key left behind.
+    op.execute(
+        "DELETE FROM zotero_accounts WHERE disconnected_at IS NOT NULL "
+        "AND synced_at < (SELECT updated_at FROM libraries WHERE id = library_id)"
+    )
+    op.create_table(
+        "exported_papers",
+        sa.Column("library_id", sa.String(), nullable=False),
+        sa.Column("paper_id", sa.String(), nullable=False),
+        _child("exported_papers", "library_id", "libraries.id"),
+        _child("exported_papers", "paper_id", "papers.id"),
+        sa.PrimaryKeyConstraint("library_id", "paper_id", name=op.f("pk_exported_papers")),
+    )
+    op.create_index(op.f("ix_exported_papers_paper_id"), "exported_papers", ["paper_id"])
+
+
+def _child(table: str, column: str, parent: str) -> sa.ForeignKeyConstraint:
+    name = op.f(f"fk_{table}_{column}")
+    return sa.ForeignKeyConstraint([column], [parent], name=name, ondelete="CASCADE")
+
+
+def _create_provenances() -> sa.Table:
+    return op.create_table(
+        "provenances",
+        sa.Column("library_id", sa.String(), nullable=False),
+        sa.Column("has_plugin", sa.Boolean(), nullable=False),
+        sa.Column("declined", sa.JSON(), nullable=False),
+        sa.Column("additions", sa.JSON(), nullable=False),
+        sa.Column("imports", sa.JSON(), nullable=False),
+        sa.Column("departed", sa.JSON(), nullable=False),
+        _child("provenances", "library_id", "libraries.id"),
+        sa.PrimaryKeyConstraint("library_id", name=op.f("pk_provenances")),
+    )
+
+
+def _provenance(db: sa.Connection, library_id: str, name: str, change: Any) -> dict[str, Any]:
+    other_origin = sa.text(
+        "SELECT 1 FROM watches WHERE library_id = :id UNION "
+        "SELECT 1 FROM zotero_accounts WHERE library_id = :id AND disconnected_at IS NULL"
+    )
+    has_other_origin = db.scalar(other_origin, {"id": library_id}) is not None
+    undone = change.previous["papers"] if change.difference.get("is_undo") else []
+    return {
+        "library_id": library_id,
+        "has_plugin": name.endswith(" (Zotero)") and not has_other_origin,  # as it names its file
+        "declined": [
+            hashlib.sha256(json.dumps(record, sort_keys=True).encode()).hexdigest()[:16]
+            for record in undone
+        ],
+        "additions": [],
+        "imports": [],
+        "departed": change.departed,
+    }
+
+
+def _number_replacements(db: sa.Connection) -> None:
+    added = [
+        sa.Column("number", sa.Integer(), server_default="1", nullable=False),
+        sa.Column("previous_name", sa.Text(), server_default="", nullable=False),
+        sa.Column("previous_entries", sa.Integer(), server_default="0", nullable=False),
+    ]
+    with op.batch_alter_table("replacements") as table:
+        for column in added:
+            table.add_column(column)
+        table.drop_column("departed")
+        table.drop_constraint("pk_replacements", type_="primary")
+        table.create_primary_key("pk_replacements", ["library_id", "number"])
+
+    replacements = sa.Table("replacements", sa.MetaData(), autoload_with=db)
+    previous = replacements.c.previous
+    db.execute(
+        replacements.update().values(
+            previous_name=previous["name"].as_string(),
+            previous_entries=previous[("report", "entries")].as_integer(),
+        )
+    )

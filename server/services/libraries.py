@@ -10,7 +10,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from recommender.conference.venues import zone_names
-from recommender.errors import BibscoutError, TooLargeError
+from recommender.errors import BibscoutError
 from recommender.export.entries import NotedPaper
 from recommender.export.formats import export
 from recommender.identity import words
@@ -20,7 +20,6 @@ from recommender.text.cleaning import tidy
 from seeds.sample import sample_library
 from server.errors import QuotaError
 from server.instance import Instance
-from server.runtime.ranking_cache import LibraryScores
 from server.services.delivery.editions import publish_first_edition
 from server.services.tokens import issue_token
 from server.services.versions import (
@@ -96,15 +95,11 @@ def from_topics(text: str) -> Upload:
 
 def create_library(instance: Instance, upload: Upload, zone: str = "") -> tuple[StoredLibrary, str]:
     """A new library with its first edition, and its owner token. An unknown zone is ignored."""
-    with instance.database.read() as db:
-        _check_quota(instance, db)
-    scores = _score(instance, upload)
     with instance.database.write(NEW_LIBRARY) as db:
         library, main_list = create_with_list(
             instance, db, upload.name, upload.content, is_typed=upload.is_typed, zone=zone
         )
         token = issue_token(db, library.id)
-    instance.rankings.keep(library, scores)
     publish_first_edition(instance, main_list)
     return library, token
 
@@ -138,7 +133,6 @@ def replace_library(
     instance: Instance, library_id: str, upload: Upload, *, is_confirmed: bool = False
 ) -> Change | None:
     """Replace a library's entries and return the change, or None if they are the same."""
-    _score(instance, upload)
     with changing(instance, library_id) as editor:
         outcome = editor.upload(upload.version, is_confirmed=is_confirmed)
     if isinstance(outcome, PendingUpload):
@@ -148,19 +142,6 @@ def replace_library(
             "page",
         )
     return outcome
-
-
-def _score(instance: Instance, upload: Upload) -> LibraryScores:
-    """This comes before the upload is stored, so that a failure leaves nothing behind."""
-    check_size(instance.settings, len(upload.content.papers))
-    snapshot, entries = instance.snapshots.latest_ready(), upload.content.papers
-    try:
-        return instance.rankings.score_unstored(snapshot, entries, is_typed=upload.is_typed)
-    except MemoryError:
-        raise TooLargeError(
-            f"There is not enough memory to rank {len(entries):,} entries",
-            "send one collection instead, or give bibscout more memory",
-        ) from None
 
 
 def _check_quota(instance: Instance, db: Transaction) -> None:

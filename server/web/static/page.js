@@ -62,10 +62,14 @@ function report(form, text, { isBusy }) {
 }
 
 for (const form of document.querySelectorAll("form.upload")) {
-  const input = form.elements.file;
-  const take = (files) => {
-    input.files = files;
-    form.requestSubmit();
+  const { file: input, text: box } = form.elements;
+  // Files that come one by one add up.
+  const addFiles = (files) => {
+    const all = new DataTransfer();
+    const byName = new Map([...input.files, ...files].map((file) => [file.name, file]));
+    for (const file of byName.values()) all.items.add(file);
+    input.files = all.files;
+    form.querySelector("button").focus();
   };
 
   // The whole page takes a drop: a near miss would make the browser open the file instead.
@@ -79,24 +83,26 @@ for (const form of document.querySelectorAll("form.upload")) {
     if (!event.dataTransfer.files.length) return;
     event.preventDefault();
     form.classList.remove("dragging");
-    if (form.contains(event.target)) take(event.dataTransfer.files);
-    else if (!event.target.closest("form.upload")) input.files = event.dataTransfer.files;
+    if (form.contains(event.target) || !event.target.closest("form.upload")) addFiles(event.dataTransfer.files);
   });
   document.addEventListener("paste", (event) => {
-    if (event.target.closest("input[type=text], textarea")) return;
-    const box = document.getElementById("pasted");
-    if (event.clipboardData.files.length) input.files = event.clipboardData.files;
-    else if (box && (box.value = event.clipboardData.getData("text"))) {
+    const isInField = event.target.closest("input:not([type=file]), textarea");
+    if (event.clipboardData.files.length && !event.clipboardData.types.includes("text/html")) {
+      if (isInField && event.target !== box) return;
       event.preventDefault();
-      box.closest("details").open = true;
-      box.form.querySelector("button").focus();
+      addFiles(event.clipboardData.files);
+    } else if (!isInField) {
+      box?.focus(); // the text then lands there
     }
+  });
+  box?.addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
   });
   form.addEventListener("submit", (event) => {
     const limit = form.dataset.maxMib;
     if ([...input.files].reduce((sum, file) => sum + file.size, 0) <= limit * 2 ** 20) return;
     event.preventDefault();
-    const remedy = "export one collection, or export without notes and files.";
+    const remedy = "send fewer files, or export without notes and files.";
     report(form, `The upload is larger than the limit of ${limit} MiB; ${remedy}`, { isBusy: false });
   });
 }
@@ -110,16 +116,23 @@ for (const form of document.querySelectorAll("form[data-busy]")) {
   addEventListener("pageshow", (event) => event.persisted && form.querySelector(".form-status")?.remove());
 }
 
-// While the catalogue is loaded and indexed, show its progress; then swap the sample for the real papers.
-async function followCatalog() {
-  const shown = document.getElementById("catalog-status");
-  if (!shown || !("busy" in shown.dataset)) return;
+// While something loads, its `data-live` parts are taken from the page that `data-poll` names.
+async function poll() {
   await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
-  const html = await (await fetch(document.querySelector(".brand").href)).text();
-  const latest = new DOMParser().parseFromString(html, "text/html").getElementById(shown.id);
-  const begun = [...document.querySelectorAll("[type=file], textarea, #topics")].some((one) => one.value);
-  if (shown.dataset.sample === "true" && latest.dataset.sample === "false" && !begun) return location.reload();
-  shown.replaceWith(latest);
-  followCatalog();
+  const address = document.querySelector("[data-poll]")?.dataset.poll;
+  if (address === undefined) return;
+  const html = await fetch(address || location.href).then((reply) => reply.text()).catch(() => "");
+  const page = new DOMParser().parseFromString(html, "text/html");
+  const hasRealPapers = document.querySelector("[data-sample=true]") && page.querySelector("[data-sample=false]");
+  const isTyping = document.activeElement.matches("input, textarea");
+  if (hasRealPapers && document.body.dataset.library) {
+    if (!isTyping) return location.reload();
+  } else {
+    for (const shown of document.querySelectorAll("[data-live]")) {
+      const latest = page.getElementById(shown.id);
+      if (latest && !latest.isEqualNode(shown)) shown.replaceWith(latest);
+    }
+  }
+  poll();
 }
-followCatalog();
+poll();

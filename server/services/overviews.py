@@ -132,6 +132,8 @@ class Overview:
         if len(self.venues) == 1 and papers_of(ranked.snapshot, self.venues[0]).all():
             self.venue = self.venues.pop()  # there is no choice
         among = papers_of(ranked.snapshot, self.venue)
+        scheduled = {slot.venue for slot in index.papers.slots if slot.start and slot.end}
+        self.has_schedule = self.venue in scheduled if self.venue else bool(scheduled)
         self._is_typed, self._matches = library.is_typed, Matches(ranked.ranking, among)
         liked = (id_ for id_, mark in ranked.marks.items() if mark.state in READING)
         self._saved = np.zeros_like(among)

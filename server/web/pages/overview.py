@@ -41,7 +41,7 @@ def overview(library: StoredLibrary) -> ResponseReturnValue:
     try:
         group = found.group(**chosen)
     except NotFoundError as error:
-        flash(str(error))
+        flash(str(error), "warning")
         return redirect(this_page(page=None, **dict.fromkeys(_CHOICES)))
     page = found.page(group, paging())
     if moved := to_last_page(page):

@@ -30,6 +30,7 @@ def plan(library: StoredLibrary) -> ResponseReturnValue:
     return render_template(
         "plan.html",
         plan=found.plan,
+        marks=found.ranked.marks,
         saved_before=plans.saved_before(instance(), library.id),
         conferences=found.conferences,
         as_of=found.ranked.as_of,
@@ -52,7 +53,7 @@ def change_plan(library: StoredLibrary) -> ResponseReturnValue:
     try:
         plans.change_choices(instance(), library.id, _conference(), **changes)
     except BibscoutError as error:
-        flash(f"{error} Nothing was changed.")
+        flash(f"{error} Nothing was changed.", "error")
     return see(".plan", conference=_conference(), _anchor=form.get("anchor"))
 
 
@@ -61,7 +62,7 @@ def new_calendar_address(library: StoredLibrary) -> ResponseReturnValue:
     # After Back or in another tab, the page still offers a first address.
     replaces = "replace" in request.form
     plans.new_calendar_token(instance(), library.id, _conference(), replaces=replaces)
-    return see(".plan", conference=_conference(), _anchor="take")
+    return see(".plan", conference=_conference(), take="open")
 
 
 @blueprint.get(f"{PLAN}/export")

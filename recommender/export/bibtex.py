@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from urllib.parse import quote
 
 from recommender.export.capitals import split_protected
-from recommender.export.entries import Entry, annotation
-from recommender.export.tex import as_ascii, as_prose, as_utf8
+from recommender.export.entries import Entry, annotation, event, is_on_server, outlet
+from recommender.export.tex import as_ascii, as_prose, as_utf8, as_utf8_with_maths, preamble
 from recommender.identifiers import identifier_of
 from recommender.paper import Author, Kind, Paper
 from recommender.text.cleaning import tidy
@@ -26,42 +26,48 @@ _UNSAFE_IN_URL = re.compile(r"[^\x21-\x7e]|[{}\\^]")
 
 
 def write_bibtex(entries: Sequence[Entry]) -> str:
-    return "\n".join(_entry(entry, classic=True) for entry in entries)
+    return _write(entries, classic=True)
 
 
 def write_biblatex(entries: Sequence[Entry]) -> str:
-    return "\n".join(_entry(entry, classic=False) for entry in entries)
+    return _write(entries, classic=False)
 
 
-def _entry(entry: Entry, *, classic: bool) -> str:
-    fields = entry_fields(entry, classic=classic)
-    lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items())
-    return f"@{TYPES[entry.paper.kind]}{{{entry.paper.citation_key},\n{lines}}}\n"
+def _write(entries: Sequence[Entry], *, classic: bool) -> str:
+    blocks, printed = [], []
+    for entry in entries:
+        fields = entry_fields(entry, classic=classic)
+        lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items())
+        blocks.append(f"@{TYPES[entry.paper.kind]}{{{entry.paper.citation_key},\n{lines}}}\n")
+        printed += [value for name, value in fields.items() if name not in {"abstract", "annote"}]
+    if definitions := preamble(" ".join(printed)):
+        blocks.append(f"@preamble{{{{{definitions}}}}}\n")
+    return "\n".join(blocks)
 
 
 def entry_fields(entry: Entry, *, classic: bool) -> dict[str, str]:
     """The fields that have a value, as TeX without the outer braces."""
     paper = entry.paper
-    printed, prose = (as_ascii, as_prose) if classic else (as_utf8, as_utf8)
+    printed, prose = (as_ascii, as_prose) if classic else (as_utf8_with_maths, as_utf8)
+    name = as_ascii if classic else _name_for_biber
     journal = "journal" if classic else "journaltitle"
     preprint = identifier_of("arxiv", paper.identifiers)
-    # A preprint server or a blog, which no other field names.
-    outlet = paper.venue if paper.kind == "other" and not (preprint or paper.container) else ""
+    server = outlet(paper) if is_on_server(paper) else ""
     fields = {
         "title": _title(paper, printed),
-        "author": _people(paper.authors, printed),
+        "author": _people(paper.authors, name),
         # Styles sort by author, and ask for a key where there is none.
         "key": "" if paper.authors or not classic else paper.citation_key,
         journal if paper.kind == "article" else "booktitle": printed(paper.container),
-        "editor": _people(paper.editors, printed),
+        "editor": _people(paper.editors, name),
         "series": printed(paper.series),
         "volume": printed(paper.volume),
         "number": printed(paper.issue),
         "pages": "--".join(map(printed, paper.pages.split("–"))),
-        "publisher": printed(paper.publisher),
+        "publisher": printed(paper.publisher or server),
         "year" if classic else "date": str(paper.year or "") if classic else paper.date,
-        "howpublished": printed(outlet),
-        "eventtitle": "" if classic or outlet else printed(paper.venue),
+        "howpublished": "" if preprint else printed(outlet(paper)),
+        "eventtitle": "" if classic else printed(event(paper)),
         "doi": _url(paper.doi),
         "eprint": preprint,
         "eprinttype": "arxiv" if preprint else "",
@@ -79,6 +85,11 @@ def _title(paper: Paper, encode: Encoder) -> str:
         f"{{{encode(text)}}}" if is_protected else encode(text)
         for text, is_protected in split_protected(paper.title, paper.abstract)
     )
+
+
+def _name_for_biber(name: str) -> str:
+    """biber writes broken TeX for the initial of a name that starts with a command."""
+    return as_utf8(re.sub(r"[\\{}~^]", "", name))
 
 
 def _people(people: tuple[Author, ...], encode: Encoder) -> str:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from recommender.export.entries import Entry, annotation
+from recommender.export.entries import Entry, annotation, archive_id, event, outlet
 from recommender.paper import Author, Kind, Paper
 from recommender.text.cleaning import tidy
 
@@ -34,12 +34,13 @@ def _item(entry: Entry) -> dict[str, Any]:
             "editor": list(map(_name, paper.editors)),
             "issued": {"date-parts": [_date_parts(paper)]} if paper.year else None,
             "container-title": paper.container,
-            "event-title": paper.venue,
+            "event-title": event(paper),
             "collection-title": paper.series,
             "volume": paper.volume,
             "issue": paper.issue,
             "page": paper.pages.replace("–", "-"),
-            "publisher": paper.publisher,
+            "publisher": paper.publisher or outlet(paper),
+            "number": archive_id(paper),
             "DOI": paper.doi,
             "URL": paper.url,
             "abstract": paper.abstract,

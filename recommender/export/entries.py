@@ -10,6 +10,7 @@ from itertools import count
 from anyascii import anyascii
 
 from recommender.hit import Hit
+from recommender.identifiers import identifier_of
 from recommender.identity import title_key
 from recommender.paper import Paper
 
@@ -30,6 +31,27 @@ def annotation(entry: Entry) -> str:
     if isinstance(entry, NotedPaper):
         return entry.note
     return " ".join([f"bibscout rank {entry.rank}.", *entry.sentences()])
+
+
+def outlet(paper: Paper) -> str:
+    """The preprint server or blog of a paper that is in no journal, proceedings or book."""
+    if paper.kind != "other" or paper.container:
+        return ""
+    return paper.venue or ("arXiv" if identifier_of("arxiv", paper.identifiers) else "")
+
+
+def is_on_server(paper: Paper) -> bool:
+    return outlet(paper).lower().endswith("rxiv")
+
+
+def archive_id(paper: Paper) -> str:
+    """Such as "arXiv:2105.01234", for a preprint."""
+    number = identifier_of("arxiv", paper.identifiers)
+    return f"arXiv:{number}" if number and is_on_server(paper) else ""
+
+
+def event(paper: Paper) -> str:
+    return paper.venue if paper.kind == "conference" else ""
 
 
 _SKIPPED_WORDS = {"a", "an", "the", "on", "of", "in", "to", "we", "is", "are", "position"}

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from recommender.export.entries import Entry, annotation
+from recommender.export.entries import Entry, annotation, archive_id, is_on_server, outlet
 from recommender.paper import Author, Kind
 from recommender.text.cleaning import tidy
 
@@ -43,7 +43,10 @@ def _record(entry: Entry) -> str:
         ("IS", paper.issue),
         ("SP", first_page),
         ("EP", last_page),
-        ("PB", paper.publisher),
+        ("PB", paper.publisher or outlet(paper)),
+        # RIS has no type for preprints. Zotero puts M2 in Extra, where it reads the type.
+        ("M2", "type: preprint" if is_on_server(paper) else ""),
+        ("M2", archive_id(paper).replace(":", ": ")),
         ("DO", paper.doi),
         ("UR", paper.url),
         ("L1", paper.pdf_url),

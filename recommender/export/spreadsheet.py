@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Sequence
 
-from recommender.export.entries import Entry
+from recommender.export.entries import Entry, event, is_on_server, outlet
 from recommender.export.ris import inverted_name
 from recommender.hit import Hit
 from recommender.paper import Kind
@@ -48,13 +48,13 @@ def _row(entry: Entry) -> list[str]:
         paper.title,
         "; ".join(map(inverted_name, paper.authors)),
         str(paper.year or ""),
-        _TYPES[paper.kind],
+        "preprint" if is_on_server(paper) else _TYPES[paper.kind],
         paper.container,
-        paper.venue,
+        event(paper),
         paper.series,
         paper.volume,
         paper.pages,
-        paper.publisher,
+        paper.publisher or outlet(paper),
         paper.doi,
         paper.url,
         paper.pdf_url,

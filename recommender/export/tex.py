@@ -34,6 +34,30 @@ _COMMANDS = {
     "å": "{\\r a}",
     "Å": "{\\r A}",
 }
+_ONLY_IN_T1 = {
+    "dh": "ð", "DH": "Ð", "dj": "đ", "DJ": "Đ", "ng": "ŋ", "NG": "Ŋ", "th": "þ", "TH": "Þ",
+    "guillemetleft": "«", "guillemetright": "»", "guillemotleft": "", "guillemotright": "",
+    "guilsinglleft": "‹", "guilsinglright": "›", "quotedblbase": "„", "quotesinglbase": "‚",
+}  # fmt: skip
+# Commands that need fontenc or amssymb, with the character that stands for each, if any.
+_FROM_PACKAGES = {
+    **{
+        name: (
+            sign,
+            f"\\ProvideTextCommandDefault{{\\{name}}}{{\\UseTextSymbol{{T1}}{{\\{name}}}}}",
+        )
+        for name, sign in _ONLY_IN_T1.items()
+    },
+    "k": ("\u0328", r"\ProvideTextCommandDefault{\k}{\UseTextAccent{T1}{\k}}"),
+    "mathbb": ("", r"\providecommand{\mathbb}{\mathbf}"),
+    "lesssim": ("", r"\providecommand{\lesssim}{\leq}"),
+    "gtrsim": ("", r"\providecommand{\gtrsim}{\geq}"),
+}
+# Tells pdfLaTeX what to print for a character that it lacks. Other engines print the character.
+_DECLARE = (
+    r"\def\bibscoutsign#1#2#3{\ifdefined\DeclareUnicodeCharacter"
+    r"\ifcsname u8:\detokenize{#1}\endcsname\else\DeclareUnicodeCharacter{#2}{#3}\fi\fi}"
+)
 _SPECIALS = {sign: "\\" + sign for sign in "#$%&_"} | {sign: _COMMANDS[sign] for sign in "\\{}~^"}
 _ACCENTS = {mark: command for command, mark in TEXT_ACCENTS.items()}
 _PLAIN_SCRIPTS = {sign: plain for plain, sign in (*SUPERSCRIPTS.items(), *SUBSCRIPTS.items())}
@@ -41,14 +65,44 @@ _PLAIN_SCRIPTS = {sign: plain for plain, sign in (*SUPERSCRIPTS.items(), *SUBSCR
 _SPECIAL = r"[#$%&_\\{}~^]|-(?=-)"
 _SCRIPTS = f"[{''.join(SUPERSCRIPTS.values())}]+|[{''.join(SUBSCRIPTS.values())}]+"
 _NON_ASCII = r"[a-zA-Z][\u0300-\u036f]+|[^\x00-\x7f]"
+_IN_EVERY_LATEX = re.compile("[\0-\u0125–—‘’“”]")
+_GREEK_WORD = "[\u0386-\u03ce]{3,}"
+_NEEDS_MATHS = re.compile(rf"({_SCRIPTS})|{_GREEK_WORD}|{_SPECIAL}|[^\x00-\x7f]")
 _NEEDS_ESCAPE = re.compile(_SPECIAL)
 _NEEDS_ACCENT = re.compile(rf"{_SPECIAL}|{_NON_ASCII}")
 _NEEDS_COMMAND = re.compile(rf"({_SCRIPTS})|{_SPECIAL}|{_NON_ASCII}")
 
 
 def as_utf8(text: str) -> str:
-    """For biber: only TeX's special characters are escaped."""
+    """For names, and fields that BibLaTeX does not print: only TeX's special characters are escaped."""
     return _NEEDS_ESCAPE.sub(lambda match: _escape(match[0]), text)
+
+
+def as_utf8_with_maths(text: str) -> str:
+    """For BibLaTeX. Letters stay as they are, and symbols are maths, which every engine has."""
+
+    def encode(match: re.Match[str]) -> str:
+        if match[1]:
+            return _script(match[1])
+        return command if "$" in (command := _COMMANDS.get(match[0], "")) else _escape(match[0])
+
+    return _NEEDS_MATHS.sub(encode, text)
+
+
+def preamble(printed: str) -> str:
+    """Definitions with which pdfLaTeX sets this TeX with no packages. They replace none."""
+    decomposed = unicodedata.normalize("NFD", printed)
+    lines = [
+        definition
+        for command, (sign, definition) in _FROM_PACKAGES.items()
+        if re.search(rf"\\{command}\b", printed) or (sign and sign in decomposed)
+    ]
+    # biber writes a letter and its accents as one character.
+    signs = set(unicodedata.normalize("NFC", printed))
+    if unknown := sorted(sign for sign in signs if not _IN_EVERY_LATEX.match(sign)):
+        lines.append(_DECLARE)
+        lines += [f"\\bibscoutsign{{{s}}}{{{ord(s):04X}}}{{{as_ascii(s)}}}" for s in unknown]
+    return "\n".join(lines)
 
 
 def as_prose(text: str) -> str:

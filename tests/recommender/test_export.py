@@ -37,7 +37,10 @@ HOSTILE = paper(
 HOSTILE = replace(
     HOSTILE, authors=(Author("A, B and C}", r"\def -"), Author("others"), Author("-"))
 )
-EVERY_SIGN = paper(" ".join(_COMMANDS) + " ệ ǘ ő ą x̂ xₜ⁻¹ Ж 🙂", by="Łukasz Ørn, Đức Ångström")
+EVERY_SIGN = paper(
+    " ".join(_COMMANDS) + " ệ ǘ ő ą x̂ xₜ⁻¹ Ж 🙂 CE⁴L ơ ‐ ″ ĸ ħ",
+    by="Łukasz Ørn, Đức Ångström, Γιώργος Ξένος, _x &y, ıl ßo",
+)
 
 
 def text_of(format_name, *papers, keys=()):
@@ -94,6 +97,22 @@ def test_biblatex_is_utf8():
     text = text_of("biblatex", PUBLISHED)
     assert "author = {Šimon, Émile and 周, 欣}" in text
     assert "date = {2026}" in text
+
+
+@pytest.mark.parametrize(
+    ("format_name", "signs"),
+    [
+        ("bibtex", ["publisher = {arXiv}", "eprint = {2105.01234}"]),
+        ("biblatex", ["publisher = {arXiv}", "eprinttype = {arxiv}"]),
+        ("ris", ["PB  - arXiv", "M2  - type: preprint", "M2  - arXiv: 2105.01234"]),
+        ("csl-json", ['"publisher": "arXiv"', '"number": "arXiv:2105.01234"']),
+        ("csv", ['"preprint","","","","","","arXiv"']),
+    ],
+)
+def test_a_preprint_names_its_server_and_no_conference(format_name, signs):
+    text = text_of(format_name, paper("Tea", venue="arXiv", identifiers=("arxiv:2105.01234",)))
+    assert all(sign in text for sign in signs)
+    assert "event" not in text
 
 
 def test_keys_depend_on_the_paper_alone_and_never_collide():
@@ -155,9 +174,9 @@ def require_tex_packages(*names):
 
 
 def typeset(folder, preamble, body):
-    require_tex_packages("amsmath", "amssymb", "url")
+    require_tex_packages("url")
     (folder / "main.tex").write_text(
-        r"\documentclass{article}\usepackage[T1]{fontenc}\usepackage{amsmath,amssymb,url}"
+        r"\documentclass{article}\usepackage{url}"
         rf"{preamble}\begin{{document}}.\nocite{{*}}{body}\end{{document}}"
     )
     run(folder, "pdflatex", "-interaction=nonstopmode", "-halt-on-error", "-draftmode", "main")
@@ -202,13 +221,18 @@ def test_plain_bst_prints_icmls_names_with_capitals(
     assert not {"bayesian", "markov", "monte", "carlo"}.intersection(lowered)
 
 
-def test_biber_takes_the_export(papers, tmp_path):
+def test_biber_and_pdflatex_take_the_export(papers, tmp_path):
     require_tex_packages("biblatex", "etoolbox", "logreq", "kvoptions")
     (tmp_path / "best.bib").write_text(text_of("biblatex", *papers), encoding="utf-8")
-    typeset(tmp_path, r"\usepackage[sorting=none]{biblatex}\addbibresource{best.bib}", "")
+    document = (
+        r"\usepackage[sorting=none]{biblatex}\addbibresource{best.bib}",
+        r"\printbibliography",
+    )
+    typeset(tmp_path, *document)
     assert not re.findall("(?:WARN|ERROR) - .*", run(tmp_path, "biber", "main"))
     keys = re.findall(r"\\entry\{(.*?)\}", (tmp_path / "main.bbl").read_text(encoding="utf-8"))
     assert keys == list(map(citation_key, papers))
+    typeset(tmp_path, *document)
 
 
 @pytest.mark.parametrize("format_name", ["bibtex", "biblatex", "ris", "csl-json", "csv"])

@@ -44,8 +44,9 @@ _DOUBLED_BACKSLASH = re.compile(r"\\\\(?=[a-zA-Z]{2}|[%{}&#_])")
 _ADDRESS = re.compile(r"(https?://[\w.~:/?#@!$&*+,;=%-]*[\w/=#-])")
 _NESTING = 3
 
+_SHORTEST_GIST = 60
 _SENTENCE_BREAK = re.compile(
-    r"(?<=[.?!])(?<!\bal\.)(?<!\bvs\.)(?<!\b[A-Za-z]\.)\s+(?![a-z0-9(])|(?<=[。？！])"
+    r"(?<=[.?!])(?<!\bal\.)(?<!\bvs\.)(?<!\bcf\.)(?<!\b[A-Za-z]\.)\s+(?![a-z0-9(])|(?<=[。？！])"
 )
 _CONTRIBUTION = re.compile(
     r"\b(?:we|(?:this|our) (?:paper|work|study|article)) (?:\w+ )?"
@@ -68,7 +69,10 @@ def gist_html(paper: Paper, phrases: Iterable[str] = ()) -> Markup:
     """One sentence of the abstract: the first that says what the paper does, or else the first."""
     text, formulas = _text_and_formulas(paper)
     sentences = _SENTENCE_BREAK.split(text)
-    sentence = next(filter(_CONTRIBUTION.search, sentences), sentences[0])
+    start = next((place for place, one in enumerate(sentences) if _CONTRIBUTION.search(one)), 0)
+    # "We propose Kettle." says nothing without the sentence after it.
+    length = 2 if len(sentences[start]) < _SHORTEST_GIST else 1
+    sentence = " ".join(sentences[start : start + length])
     if lead_in := _LEAD_IN.match(sentence):
         sentence = "We" + sentence[lead_in.end() :]
     return _html(sentence, formulas, tuple(phrases))

@@ -1,7 +1,7 @@
 """Filters and functions for templates."""
 
 import re
-from datetime import datetime, tzinfo
+from datetime import date, datetime, tzinfo
 from urllib.parse import urlsplit
 
 from flask import Flask
@@ -28,6 +28,8 @@ def register(app: Flask) -> None:
     app.jinja_env.filters.update(
         number="{:,}".format,
         local_time=local_time,
+        day_name=day_name,
+        coming_time=coming_time,
         abstract_html=abstract_html,
         gist_html=gist_html,
         bibtex=lambda paper: export([NotedPaper(paper)], "bibtex").decode(),
@@ -43,6 +45,19 @@ def register(app: Flask) -> None:
 def local_time(moment: datetime, zone: tzinfo | None = None) -> str:
     local = moment.astimezone(zone)
     return f"{local:%a} {local.day} {local:%b, %H:%M %Z}"
+
+
+def day_name(day: date, today: date) -> str:
+    names = {-1: "Yesterday", 0: "Today", 1: "Tomorrow"}
+    year = "" if day.year == today.year else f" {day.year}"
+    return names.get((day - today).days, f"{day:%A} {day.day} {day:%B}{year}")
+
+
+def coming_time(moment: datetime, today: date) -> str:
+    """Such as "tomorrow at 07:00 UTC" or "on Monday 4 January at 07:00 UTC"."""
+    day = day_name(moment.date(), today)
+    when = day.lower() if day in {"Today", "Tomorrow"} else f"on {day}"
+    return f"{when} at {moment:%H:%M %Z}"
 
 
 def links_of(paper: Paper) -> dict[str, str]:

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from recommender.text.cleaning import clean_text, without_markdown
-from server.web.abstracts import abstract_html
+from server.web.abstracts import abstract_html, gist_html
 from tests.support import paper
 
 TAGS = set("div strong em code u mark a math mrow mi mn mo mtext mspace mstyle".split())
@@ -39,6 +39,23 @@ def tree(markup):
 )
 def test_emphasis_and_links_are_rendered(markup, html):
     assert rendered(markup) == html
+
+
+@pytest.mark.parametrize(
+    ("abstract", "gist"),
+    [
+        (
+            "Tea cools. To fix this, we propose a lid (cf. Fig. 2) after Li et al. Kettles that "
+            "keeps 99.5% of the heat. It works.",
+            "We propose a lid (cf. Fig. 2) after Li et al. Kettles that keeps 99.5% of the heat.",
+        ),
+        ("Tea cools. We propose Lid. It keeps heat. It works.", "We propose Lid. It keeps heat."),
+        ("Tea <cools>", "Tea &lt;cools&gt;"),
+        ("", ""),
+    ],
+)
+def test_the_gist_is_the_sentence_that_says_what_the_paper_does(abstract, gist):
+    assert gist_html(paper("", abstract)) == gist
 
 
 def test_a_formula_is_mathml_also_inside_emphasis():

@@ -12,6 +12,12 @@ _ARXIV = re.compile(
     re.IGNORECASE,
 )
 _ARXIV_CATEGORY = re.compile(r"\[([a-z]+(?:-[a-z]+)?\.[A-Za-z-]{2,16}|[a-z]+-[a-z]+)\]")
+_OWN_ARXIV_ID = re.compile(
+    r"(?:^|[.,;(] ?)(?:(?:cite|e-?print|pre-?print|available|online|at|on|from|\\?url|\\href)"
+    r"\W{1,3}){0,4}(?:https?://(?:www\.|doi\.org/10\.48550/)?)?\{?arxiv(?! admin)",
+    re.IGNORECASE,
+)
+_OTHER_WORK = re.compile(r"\b(?:see|cf|also|extends|supersedes|overlap|compan)", re.IGNORECASE)
 _ISSN = re.compile(r"(?<![\dX-])(\d{4})[-–]?(\d{3}[\dX])(?![\dX])", re.ASCII)
 _OPENREVIEW = re.compile(r"openreview\.net/(?:forum|pdf)\?id=([\w-]+)")
 _WEB_ADDRESS = re.compile(r"https?://[^\s/]\S*", re.IGNORECASE)
@@ -42,7 +48,8 @@ _REFERENCE = re.compile(
 )
 # What publishers' links have after the DOI.
 _AFTER_DOI = re.compile(
-    r"[?#].*|(?:/(?:full|abstract|pdf|epdf|meta|html|fulltext\.html)|\.pdf)(?=[?#]|$)", re.IGNORECASE
+    r"[?#].*|(?:/(?:full|abstract|pdf|epdf|meta|html|fulltext\.html)|\.pdf)(?=[?#]|$)",
+    re.IGNORECASE,
 )
 _BIORXIV_DOI = re.compile(r"10\.(?:1101|64898)/[\d.]*\d(?=v\d|\.[a-z])")
 _REFERENCE_TEXTS = {
@@ -96,11 +103,12 @@ def find_identifiers(*texts: str) -> tuple[str, ...]:
 
 
 def arxiv_note(note: str) -> str:
-    """A note that starts with the work's own arXiv id, as Zotero writes it; else "".
+    """A note from where it gives the work's own arXiv id, as in "cite arxiv:…"; else "".
 
-    Any other note may mention another paper's.
+    One that says "see" or "extends" may mention another paper's.
     """
-    return note if note.lower().startswith("arxiv") else ""
+    own = _OWN_ARXIV_ID.search(note)
+    return note[own.start() :] if own and not _OTHER_WORK.search(note, 0, own.start()) else ""
 
 
 def identifier_of(scheme: str, identifiers: tuple[str, ...]) -> str:

@@ -7,6 +7,7 @@ that it accepts, by what a mistake would cost it. The keys here only find the pa
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from difflib import SequenceMatcher
 from enum import IntEnum
 from functools import cached_property, lru_cache
@@ -14,6 +15,7 @@ from functools import cached_property, lru_cache
 from anyascii import anyascii
 
 from recommender.paper import Author, Paper
+from recommender.preprints import is_preprint_doi, is_published
 from recommender.text.cleaning import fold
 
 
@@ -57,13 +59,19 @@ _MIN_ABSTRACT_WORDS, _LONG_ABSTRACT_WORDS = 30, 60
 _TYPO_SIMILARITY, _TYPO_SIMILARITY_WITH_AUTHORS = 0.95, 0.88
 # Word overlaps. Unrelated abstracts on one topic share up to a quarter, and one team's a third.
 _COPIED_ABSTRACT, _REVISED_ABSTRACT, _SIMILAR_ABSTRACT, _REWRITTEN_ABSTRACT = 0.8, 0.6, 0.4, 0.25
-_SIMILAR_TITLE, _RELATED_TITLE = 0.5, 0.3
+_SIMILAR_TITLE, _RELATED_TITLE = 0.5, 0.25
 
 # The first half of "Yu-Xiang" keeps its hyphen, so that it differs from the name "Yu".
 _NAME_WORD = re.compile(r"[a-z\d]{2,}-(?=[a-z])|[a-z\d]+")
 _UMLAUT = re.compile(r"(?<=[aou])(?<![xy]u)e(?=[a-z]{2})")  # Mueller, but not Xuefeng
 _JOINED_INITIALS = re.compile(r"\b([A-Z])([A-Z])\b")
 _SUFFIXES = frozenset({"jr", "sr", "ii", "iii"})
+
+_OUTLET_FIELDS = (
+    "kind year published url pdf_url doi container issn editors publisher series volume issue "
+    "pages venue"
+).split()
+_NOT_IN_OUTLET_NAME = re.compile(r"proc(?:eedings)?|the|of|on|in|and|\d+(?:st|nd|rd|th)?")
 
 Words = tuple[str, ...]
 
@@ -336,8 +344,9 @@ class _Pair:
         return is_close and self.author_shares[1] > 0.5
 
     def is_related(self) -> bool:
-        titles = overlap(words(self.first.title), words(self.second.title))
-        is_close = titles >= _RELATED_TITLE or self.abstract_overlap >= _SIMILAR_ABSTRACT
+        is_close = (
+            self.title_overlap >= _RELATED_TITLE or self.abstract_overlap >= _SIMILAR_ABSTRACT
+        )
         return is_close and self.share_an_author()
 
     def is_rewritten(self) -> bool:
@@ -431,6 +440,70 @@ def _same_word(left: str, right: str, min_similarity: float) -> bool:
         and (left + right).isalpha()
         and SequenceMatcher(None, left, right).ratio() >= min_similarity
     )
+
+
+# Versions
+
+
+def merge_records(first: Paper, second: Paper) -> Paper:
+    """The first record of a paper, with what it lacks from the second.
+
+    If they are of two venues, one's pages and DOI must not be cited with the other's name. The
+    second is then kept among `other_versions`.
+    """
+    merged = first.filled_from(second)
+    if not (is_published(first) and is_published(second)) or same_outlet(first, second):
+        return merged
+    others = merged.other_versions
+    if not any(same_outlet(second, other) for other in others):
+        others = (*others, _with_outlet(Paper(title=""), second))
+    return replace(_with_outlet(merged, first), other_versions=others)
+
+
+def versions_of(paper: Paper) -> list[Paper]:
+    """A whole record for each venue of a merged paper."""
+    return [paper, *(_with_outlet(paper, other) for other in paper.other_versions)]
+
+
+def same_outlet(first: Paper, second: Paper) -> bool:
+    """Whether two published records of a paper are of one venue, however it is abbreviated."""
+    dois = [one.doi.lower() for one in (first, second) if one.doi and not is_preprint_doi(one.doi)]
+    if len(dois) == 2:
+        return dois[0] == dois[1]
+    if (first.venue and first.venue == second.venue) or (first.issn and first.issn == second.issn):
+        return True
+    years = {first.year, second.year} - {None}
+    if is_workshop(first) != is_workshop(second) or (
+        len(years) > 1 and first.kind == second.kind == "conference"
+    ):
+        return False
+    return any(
+        _is_short_for(one, other) or _is_short_for(other, one)
+        for one in _outlet_names(first)
+        for other in _outlet_names(second)
+    )
+
+
+def is_workshop(paper: Paper) -> bool:
+    return "workshop" in f"{paper.venue} {paper.container}".lower()
+
+
+def _with_outlet(paper: Paper, source: Paper) -> Paper:
+    return replace(paper, **{name: getattr(source, name) for name in _OUTLET_FIELDS})
+
+
+def _outlet_names(paper: Paper) -> list[list[str]]:
+    names = (words(name[:300]) for name in (paper.venue, paper.container) if name)
+    return [[word for word in name if not _NOT_IN_OUTLET_NAME.fullmatch(word)] for name in names]
+
+
+def _is_short_for(short: list[str], long: list[str]) -> bool:
+    """Whether it is made of the starts of the long name's words: "NeurIPS", "J Mach Learn Res"."""
+    letters, reached = "".join(short), {0}
+    for word in long:
+        starts = [word[:length] for length in range(1, len(word) + 1)]
+        reached |= {at + len(s) for at in reached for s in starts if letters.startswith(s, at)}
+    return len(letters) in reached
 
 
 # The callers of these are moving to the functions above.

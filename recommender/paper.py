@@ -83,6 +83,8 @@ class Paper:
     topic: str = ""  # a conference's area, or an arXiv category
     distinctions: tuple[str, ...] = ()  # "oral", "spotlight"
     slots: tuple[Slot, ...] = ()
+    # Where else it appeared, such as a workshop. These have only the fields that say where.
+    other_versions: tuple["Paper", ...] = ()
 
     keywords: tuple[str, ...] = ()
     groups: tuple[str, ...] = ()
@@ -109,7 +111,14 @@ class Paper:
         changes: dict[str, Any] = {
             name: getattr(other, name) for name in _FIELD_NAMES if not getattr(self, name)
         }
-        for name in ("identifiers", "distinctions", "slots", "keywords", "groups"):
+        for name in (
+            "identifiers",
+            "distinctions",
+            "slots",
+            "other_versions",
+            "keywords",
+            "groups",
+        ):
             changes[name] = tuple(dict.fromkeys(getattr(self, name) + getattr(other, name)))
         if self.abstract and self.abstract != other.abstract:
             changes.pop("markup", None)  # the other record's markup is of a different abstract
@@ -134,8 +143,8 @@ class Paper:
         record = {name: value for name in _FIELD_NAMES if (value := getattr(self, name))}
         for role in record.keys() & _PEOPLE:
             record[role] = [[name.family, name.given, name.suffix] for name in record[role]]
-        if self.slots:
-            record["slots"] = [slot.to_record() for slot in self.slots]
+        for name in record.keys() & {"slots", "other_versions"}:
+            record[name] = [item.to_record() for item in record[name]]
         return record
 
     @classmethod
@@ -146,6 +155,8 @@ class Paper:
                 values[name] = tuple(starmap(Author, value))
             elif name == "slots":
                 values[name] = tuple(map(Slot.from_record, value))
+            elif name == "other_versions":
+                values[name] = tuple(cls.from_record({"title": "", **item}) for item in value)
             elif isinstance(value, list):
                 values[name] = tuple(value)
         return cls(**values)

@@ -16,6 +16,7 @@ from recommender.identifiers import (
     web_address,
 )
 from recommender.paper import Kind, Paper
+from recommender.preprints import stated_venue
 from recommender.reading import ris
 from recommender.reading.bibtex_syntax import Block, read_blocks, split_value
 from recommender.reading.fields import find_day, find_year, split_list
@@ -243,10 +244,11 @@ _MAX_XDATA = 20  # containers for one entry, which also ends a cycle
 _ARXIV_FIELDS = (
     "arxivurl", "journal", "journaltitle", "volume", "number", "howpublished", "institution",
 )  # fmt: skip
+_STATE_FIELDS = ("note", "howpublished", "pubstate", "type", "eprinttype", "archiveprefix")
 _USED_FIELDS = {
     "title", "subtitle", "author", "abstract", "pages", "url", "pdf", "doi", "eprint", "arxivid",
     "crossref", "eventtitle", "note", "biburl", "bdsk-url-1", "issn", "primaryclass", "eprintclass",
-    "xdata", *_CONTAINERS, *_DATES_ADDED, *_LISTS, *_INHERITED, *_ARXIV_FIELDS,
+    "xdata", *_CONTAINERS, *_DATES_ADDED, *_LISTS, *_INHERITED, *_ARXIV_FIELDS, *_STATE_FIELDS,
 }  # fmt: skip
 # Exporters escape these characters in addresses although they should not.
 _ESCAPE_IN_URL = re.compile(r"\{\\?([_%&#~])\}|\\{1,2}([_%&#~])(?:\{\})?")
@@ -310,6 +312,7 @@ def to_paper(block: Block, values: dict[str, str]) -> Paper:
     title, subtitle = text("title"), text("subtitle")
     abstract, markup = text("abstract"), first("abstract")
     container, note = first(*_CONTAINERS), arxiv_note(first("note").strip())
+    outlet = first(*_CONTAINERS, "publisher") or "thesis" * ("thesis" in block.type)
     category = text("primaryclass") or text("eprintclass")
     url, doi = _unescape_url(first("url", "bdsk-url-1")), _unescape_url(first("doi"))
     # DBLP's timestamp is when DBLP changed its record.
@@ -338,7 +341,7 @@ def to_paper(block: Block, values: dict[str, str]) -> Paper:
         series=text("series"),
         volume=text("volume"),
         pages=_PAGE_DASH.sub("–", clean_bibtex(first("pages").replace("--", "-"))),
-        venue=text("eventtitle"),
+        venue=text("eventtitle") or stated_venue(outlet, *map(first, _STATE_FIELDS)),
         topic=find_arxiv_category(category and f"arXiv [{category}]", note, container.strip()),
         keywords=split_list(text("keywords") or text("keyword") or text("author_keywords")),
         groups=split_list(text("groups"), ","),

@@ -14,6 +14,7 @@ from recommender.identifiers import (
     web_address,
 )
 from recommender.paper import Author, Kind, Paper
+from recommender.preprints import stated_venue
 from recommender.reading.fields import ZOTERO_PRIVATE_TYPES, find_day, find_year, split_list
 from recommender.reading.files import File
 from recommender.reading.json_items import is_json, read_items
@@ -88,6 +89,7 @@ def _paper(item: dict[str, Any]) -> Paper:
     def text(name: str) -> str:
         return clean_text(raw(name))
 
+    outlet = raw("container-title") or raw("publisher")
     # CSL has no field for groups, the date added or the PDF, so bibscout puts them in `custom`.
     custom = item["custom"] if isinstance(item.get("custom"), dict) else {}
     return Paper(
@@ -111,7 +113,7 @@ def _paper(item: dict[str, Any]) -> Paper:
         volume=text("volume"),
         issue=text("issue"),
         pages=text("page").replace("-", "–"),
-        venue=text("event-title"),
+        venue=text("event-title") or stated_venue(outlet, *map(raw, ("note", "genre", "status"))),
         topic=find_arxiv_category(raw("note"), raw("container-title")),
         keywords=_names(custom.get("keywords") or item.get("keyword"))
         or split_list(text("keyword")),

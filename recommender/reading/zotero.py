@@ -14,6 +14,7 @@ from recommender.identifiers import (
     web_address,
 )
 from recommender.paper import Author, Kind, Paper
+from recommender.preprints import stated_venue
 from recommender.reading.fields import ZOTERO_PRIVATE_TYPES, find_day, find_year
 from recommender.text.cleaning import clean_text, tidy
 from recommender.text.names import NOT_A_NAME, names_from_literal
@@ -63,6 +64,7 @@ def paper_from_item(item: dict[str, Any]) -> Paper | None:
 
     extra, url = field("extra"), field("url")
     doi = find_doi(field("DOI") or _line_of(extra, "DOI"))
+    outlet = field("publicationTitle", "proceedingsTitle", "bookTitle", "publisher", "university")
     creators = list(_creators(item))
     tags = [first_text(tag, "tag") for tag in listed(item, "tags", dict)]
     tags += listed(item, "tags", str)
@@ -87,7 +89,7 @@ def paper_from_item(item: dict[str, Any]) -> Paper | None:
         series=text("series"),
         volume=text("volume"),
         pages=text("pages").replace("-", "–"),
-        venue=text("conferenceName"),
+        venue=text("conferenceName") or stated_venue(outlet, field("itemType"), extra),
         topic=find_arxiv_category(*extra.splitlines(), field("publicationTitle")),
         keywords=tuple(dict.fromkeys(filter(None, map(clean_text, tags)))),
         groups=tuple(map(tidy, listed(item, "collections", str))),

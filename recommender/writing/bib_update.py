@@ -2,20 +2,20 @@
 
 import codecs
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from recommender.errors import BibscoutError
-from recommender.ranking.index import Index
+from recommender.paper import Paper
 from recommender.reading import bibtex
 from recommender.reading.bibtex_syntax import Block
 from recommender.reading.files import File
 from recommender.reading.formats import with_readers
 from recommender.writing.diff import Edit, apply_edits, unified_diff
 from recommender.writing.entry_source import EntrySource
-from recommender.writing.fields import changed_fields, entry_type
-from recommender.writing.published import Match, Matches, find_published
+from recommender.writing.published import Match, Matches
+from recommender.writing.published_fields import changed_fields, entry_type
 
 ONLY_BIBTEX = "Only a BibTeX or BibLaTeX file can be rewritten"
 
@@ -68,32 +68,35 @@ def require_bibtex(file: File) -> None:
         )
 
 
-def update_file(index: Index, file: File, accepted: Collection[str] = ()) -> Update:
-    """Apply the sure matches, and the doubtful ones whose citation keys are `accepted`."""
+def update_file(
+    file: File, find: Callable[[Sequence[Paper]], Matches], accepted: Collection[str] = ()
+) -> Update:
+    """Apply the sure matches that `find` gives, and the doubtful ones that are `accepted`."""
     require_bibtex(file)
     entries = [
         (block, paper)
         for block, paper in bibtex.read_entries(file)
         if paper.title and block.type not in _NEVER_PREPRINTS
     ]
-    found = find_published(index, [paper for _, paper in entries])
+    found = find([paper for _, paper in entries])
     text = file.data.decode(*_codec(file))
     at_signs = [sign.start() for sign in re.finditer("@", text)]
     blocks = [block for block, _ in entries]
     file_is_biblatex = sum(map(_style, blocks)) > 0
     sure, doubtful, edits = [], [], []
-    for match in sorted(found.sure + found.doubtful, key=lambda match: match.position):
+    doubts_settled = [match.accepted(accepted) or match for match in found.doubtful]
+    for match in sorted(found.sure + doubts_settled, key=lambda match: match.position):
         block = blocks[match.position]
-        if match.doubt and match.entry.citation_key not in accepted:
+        if match.doubt:
             doubtful.append(match)
         elif source := _source(text, at_signs[block.number], block):
             biblatex = _style(block) > 0 or (not _style(block) and file_is_biblatex)
             edits.append(_edit(file, source, at_signs[block.number], match, biblatex=biblatex))
-            sure.append(replace(match, doubt=""))
+            sure.append(match)
         else:
             doubt = f"The entry on line {block.line} has a syntax error; correct that first."
             doubtful.append(replace(match, doubt=doubt))
-    return Update(file, Matches(found.preprints, sure, doubtful), text, edits)
+    return Update(file, Matches(sure, doubtful, found.unmatched), text, edits)
 
 
 def _codec(file: File) -> tuple[str, str]:

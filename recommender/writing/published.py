@@ -1,44 +1,44 @@
 """Finding the published version of each preprint. A wrong match is worse than a miss."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from enum import IntEnum
 
 import numpy as np
 
 from recommender.identifiers import identifier_of
 from recommender.identity import (
+    Likeness,
+    author_shares,
+    is_workshop,
+    likeness,
     lookup_keys,
-    nearly_same_title,
-    overlap,
-    title_cores,
+    named_authors,
+    same_outlet,
+    same_paper,
     title_key,
+    versions_of,
     words,
 )
 from recommender.index.arrays import Integers, Mask, hash_codes
 from recommender.index.corpus import Corpus
 from recommender.index.segment import match_keys
 from recommender.paper import Paper
-from recommender.ranking.index import Index
-from recommender.ranking.owned import close_pairs
-from recommender.writing.authors import named_authors, shares_of_authors
-from recommender.writing.preprints import (
+from recommender.preprints import (
     arxiv_id,
     is_preprint,
     is_preprint_doi,
     is_published,
+    preprint_doi,
     year_posted,
 )
+from recommender.ranking.index import Index
+from recommender.ranking.owned import close_pairs
 
 _ENTRIES_AT_ONCE = 1000  # bounds the memory
 _MOST_CANDIDATES = 50  # for one entry, in case that a stock title has thousands
 # The shares of an entry's term weights that a paper must have to be compared with it.
 _TEXT_COVERED, _TITLE_COVERED = 0.4, 0.6
-_MIN_ABSTRACT_WORDS = 30
-# Word overlaps. One team's abstracts on one topic share up to about a third.
-_SAME_ABSTRACT, _REVISED_ABSTRACT, _SIMILAR_ABSTRACT, _RELATED_ABSTRACT = 0.8, 0.6, 0.4, 0.25
-_SIMILAR_TITLE, _RELATED_TITLE = 0.5, 0.2
 _SHORT_TITLE_WORDS = 3
 _YEARS_BEFORE = 1  # a paper of December is often posted in January
 _YEARS_AFTER_SHORT_TITLE = 3
@@ -50,6 +50,8 @@ class Match:
     entry: Paper
     paper: Paper  # the published version
     doubt: str = ""  # why it is not applied unless the user accepts it
+    others: tuple[Paper, ...] = ()  # versions that fit as well
+    is_looked_up: bool = False  # the paper is from outside the catalogue
 
     @property
     def venue(self) -> str:
@@ -57,49 +59,93 @@ class Match:
 
     @property
     def venue_and_year(self) -> str:
-        year = str(self.paper.year or "")
-        return self.venue if year in self.venue else f"{self.venue}, {year}"
+        return venue_and_year(self.paper)
 
     @property
     def is_retitled(self) -> bool:
         """A typo or a plural does not count: the slip is as often the source's as the user's."""
         own, other = ([word[:3] for word in words(one.title)] for one in (self.entry, self.paper))
-        is_slip = own == other and _differs_in_spelling(self.entry, self.paper)
+        is_slip = own == other and _title_likeness(self.entry, self.paper) >= Likeness.REVISED
         return title_key(self.entry) != title_key(self.paper) and not is_slip
+
+    @property
+    def choices(self) -> dict[str, Paper]:
+        """Each version, by the value that accepts it: "KEY", or "KEY=VENUE" if it has others."""
+        key = self.entry.citation_key
+        if not self.others:
+            return {key: self.paper}
+        return {f"{key}={venue_and_year(one)}": one for one in (self.paper, *self.others)}
+
+    def accepted(self, values: Collection[str]) -> "Match | None":
+        """This match as the user accepted it. Part of a venue is enough; none means the first."""
+        for value in values:
+            key, _, venue = value.partition("=")
+            versions = [self.paper, *self.others] if key == self.entry.citation_key else []
+            named = [one for one in versions if venue.lower() in venue_and_year(one).lower()]
+            exact = [one for one in named if venue == venue_and_year(one)]
+            if paper := next(iter(exact + named), None):
+                others = tuple(one for one in versions if one is not paper)
+                return replace(self, paper=paper, doubt="", others=others)
+        return None
 
 
 @dataclass(frozen=True)
 class Matches:
-    """In the library's order. An entry has at most one."""
+    """In the library's order. A preprint is in exactly one of the lists."""
 
-    preprints: int  # how many entries are preprints
     sure: list[Match]
     doubtful: list[Match]
+    unmatched: list[Paper]
+
+    @property
+    def preprints(self) -> int:
+        return len(self.sure) + len(self.doubtful) + len(self.unmatched)
 
 
-class _Evidence(IntEnum):
-    """What links an entry to a paper, weakest first."""
+def venue_and_year(paper: Paper) -> str:
+    venue, year = paper.venue or paper.container, str(paper.year or "")
+    return venue if year in venue else f"{venue}, {year}"
 
-    NONE = 0
-    SIMILAR = 1
-    ABSTRACT = 2
-    TITLE = 3
-    IDENTIFIER = 4
+
+def outside_id(preprint: Paper) -> str:
+    """What outside services know it by, such as "arxiv:2105.01234". Empty if it has no such id."""
+    if number := arxiv_id(preprint):
+        return f"arxiv:{number}"
+    return f"doi:{preprint.doi.lower()}" if preprint.doi else ""
 
 
 def find_published(index: Index, entries: Sequence[Paper]) -> Matches:
     """Only the papers that share a key or rare terms with a preprint are loaded."""
     positions = [position for position, entry in enumerate(entries) if is_preprint(entry)]
-    found = []
+    matches = Matches([], [], [])
     for start in range(0, len(positions), _ENTRIES_AT_ONCE):
         part = positions[start : start + _ENTRIES_AT_ONCE]
-        preprints = [_with_id(entries[position]) for position in part]
-        for number, rows in sorted(_candidates(index.corpus, preprints).items()):
-            papers = [index.papers[row] for row in list(rows)[:_MOST_CANDIDATES]]
-            if best := _best(preprints[number], papers):
-                found.append(Match(part[number], entries[part[number]], *best))
-    sure = [match for match in found if not match.doubt]
-    return Matches(len(positions), sure, [match for match in found if match.doubt])
+        candidates = _candidates(index.corpus, [_with_id(entries[position]) for position in part])
+        for number, position in enumerate(part):
+            rows = list(candidates.get(number, ()))[:_MOST_CANDIDATES]
+            match = _best(position, entries[position], [index.papers[row] for row in rows])
+            if match:
+                (matches.doubtful if match.doubt else matches.sure).append(match)
+            else:
+                matches.unmatched.append(entries[position])
+    return matches
+
+
+def with_looked_up(
+    matches: Matches, entries: Sequence[Paper], records: Mapping[str, Paper]
+) -> Matches:
+    """Also match the publishers' `records`, by `outside_id`. The same rules decide."""
+    found = [*matches.sure, *matches.doubtful]
+    wanted = set(matches.unmatched)
+    for position, entry in enumerate(entries if records else ()):
+        if entry in wanted and (paper := records.get(outside_id(entry))) and is_published(paper):
+            doubt = "A look-up links the two, but their titles differ."
+            match = _best(position, entry, [paper]) or Match(position, entry, paper, doubt)
+            found.append(replace(match, is_looked_up=True))
+    found.sort(key=lambda match: match.position)
+    matched = {match.entry for match in found}
+    unmatched = [entry for entry in matches.unmatched if entry not in matched]
+    return Matches([m for m in found if not m.doubt], [m for m in found if m.doubt], unmatched)
 
 
 def _candidates(corpus: Corpus, entries: list[Paper]) -> dict[int, dict[int, None]]:
@@ -128,95 +174,71 @@ def _with_id(entry: Paper) -> Paper:
     return replace(entry, identifiers=(f"arxiv:{number}", *entry.identifiers)) if number else entry
 
 
-def _best(entry: Paper, papers: list[Paper]) -> tuple[Paper, str] | None:
+def _best(position: int, entry: Paper, papers: list[Paper]) -> Match | None:
     """The likeliest published version, and the doubt about it if there is one."""
-    linked = ((_evidence(entry, paper), paper) for paper in papers if is_published(paper))
-    judged = [(link, _doubt(entry, paper, link), paper) for link, paper in linked if link]
+    preprint = _with_id(entry)
+    versions = (one for paper in papers for one in versions_of(paper) if is_published(one))
+    judged = [
+        (_doubt(preprint, paper, level), level, paper)
+        for paper in versions
+        if (level := likeness(preprint, paper, Likeness.SIMILAR))
+    ]
     if not judged:
         return None
-    judged.sort(key=lambda item: (bool(item[1]), -item[0], -_title_overlap(entry, item[2])))
-    (evidence, doubt, paper), *others = judged
-    for other_evidence, other_doubt, other in others:
-        # An entry that was copied from another may still have that one's id.
-        if not (doubt or other_doubt) and other_evidence >= min(evidence, _Evidence.TITLE):
-            doubt = f"“{other.title}” ({other.venue or other.container}) fits as well."
-    return paper, doubt
+    judged.sort(key=lambda item: (bool(item[0]), -item[1], is_workshop(item[2])))
+    (doubt, level, paper), *rest = judged
+    # An entry that was copied from another may still have that one's id, so an id wins no tie.
+    others = tuple(
+        other
+        for other_doubt, other_level, other in rest
+        if (other_doubt, other_level) == (doubt, level)
+        or (not other_doubt and _title_likeness(entry, other) >= Likeness.REVISED)
+        if not (same_outlet(paper, other) and title_key(paper) == title_key(other))
+    )
+    if others and not doubt:
+        doubt = f"“{others[0].title}” ({venue_and_year(others[0])}) fits as well."
+    return Match(position, entry, paper, doubt, others)
 
 
-def _evidence(entry: Paper, paper: Paper) -> _Evidence:
-    shared_keys = set(lookup_keys(entry)).intersection(lookup_keys(paper))
-    if shared_keys:
-        is_title = all(key.startswith("title:") for key in shared_keys)
-        return _Evidence.TITLE if is_title else _Evidence.IDENTIFIER
-    titles, abstracts = _title_overlap(entry, paper), _abstract_overlap(entry, paper)
-    is_nearly_same = nearly_same_title(entry, paper)
-    if not (is_nearly_same or titles >= _SIMILAR_TITLE or abstracts >= _SIMILAR_ABSTRACT):
-        return _Evidence.NONE
-    of_shorter, of_longer = shares_of_authors(entry, paper)
-    if of_shorter <= 0.5:
-        return _Evidence.NONE
-    if is_nearly_same and _differs_in_spelling(entry, paper):
-        return _Evidence.TITLE
-    # Under a quite new title, much of an abstract can introduce a different paper.
-    needed = _REVISED_ABSTRACT if titles >= _SIMILAR_TITLE else _SAME_ABSTRACT
-    if abstracts >= needed and of_longer > 0.5:
-        return _Evidence.ABSTRACT
-    is_similar = not 0 < abstracts < _RELATED_ABSTRACT and (is_nearly_same or of_longer > 0.5)
-    return _Evidence.SIMILAR if is_similar else _Evidence.NONE
-
-
-def _differs_in_spelling(entry: Paper, paper: Paper) -> bool:
-    """Whether titles that are nearly the same are so as wholes, and not on one side of a colon."""
-    wholes = [replace(one, title=one.own_title.replace(":", " ")) for one in (entry, paper)]
-    return nearly_same_title(*wholes)
-
-
-def _doubt(entry: Paper, paper: Paper, evidence: _Evidence) -> str:
+def _doubt(entry: Paper, paper: Paper, level: Likeness) -> str:
     if doubt := _doubt_about_authors(entry, paper):
         return doubt
-    if evidence == _Evidence.IDENTIFIER:
-        is_related = (
-            title_key(entry) == title_key(paper)
-            or _title_overlap(entry, paper) >= _RELATED_TITLE
-            or _abstract_overlap(entry, paper) >= _RELATED_ABSTRACT
-        )
+    if not set(lookup_keys(entry)[:-1]).isdisjoint(lookup_keys(paper)):  # an id
+        own, other = (replace(one, doi="", identifiers=()) for one in (entry, paper))
+        is_related = same_paper(own, other, Likeness.RELATED)
         return "" if is_related else "The id is the same, but the title is quite different."
-    if evidence == _Evidence.SIMILAR:
+    if level < Likeness.REVISED and title_key(entry) != title_key(paper):
         return "The title differs."
     ids = arxiv_id(entry), identifier_of("arxiv", paper.identifiers)
     if all(ids):
         return f"It has another preprint, arXiv:{ids[1]}."
-    if entry.doi and paper.doi and not (is_preprint_doi(entry.doi) or is_preprint_doi(paper.doi)):
+    if entry.doi and paper.doi and not (preprint_doi(entry) or is_preprint_doi(paper.doi)):
         return "The entry has another DOI."
-    return _doubt_about_years(entry, paper, evidence)
+    return _doubt_about_years(entry, paper)
+
+
+def _title_likeness(first: Paper, second: Paper) -> Likeness:
+    """Of the titles alone."""
+    own, other = (Paper(title=one.title, authors=first.authors) for one in (first, second))
+    return likeness(own, other)
 
 
 def _doubt_about_authors(entry: Paper, paper: Paper) -> str:
     if not (named_authors(entry) and named_authors(paper)):
         return "One of the two names no authors."
-    of_shorter, _ = shares_of_authors(entry, paper)
+    of_shorter, _ = author_shares(entry, paper)
     if not of_shorter:
         return "They have no author in common."
     return "" if of_shorter > 0.5 else "They share no more than half of their authors."
 
 
-def _doubt_about_years(entry: Paper, paper: Paper, evidence: _Evidence) -> str:
+def _doubt_about_years(entry: Paper, paper: Paper) -> str:
     if not ((posted := year_posted(entry)) and paper.year):
         return ""
-    if paper.year < posted - (_YEARS_BEFORE if evidence == _Evidence.TITLE else 0):
+    has_same_title = _title_likeness(entry, paper) >= Likeness.REVISED
+    if paper.year < posted - (_YEARS_BEFORE if has_same_title else 0):
         return "It is older than the preprint, which may be a longer version."
     is_short = len(words(entry.title)) < _SHORT_TITLE_WORDS
     if is_short and paper.year > posted + _YEARS_AFTER_SHORT_TITLE:
         return "The title is short, and the years are far apart."
     return ""
-
-
-def _title_overlap(first: Paper, second: Paper) -> float:
-    left, right = (title_cores(one.own_title) or (words(one.own_title),) for one in (first, second))
-    return overlap(left[0], right[0])
-
-
-def _abstract_overlap(first: Paper, second: Paper) -> float:
-    """Zero unless both have an abstract."""
-    left, right = words(first.abstract), words(second.abstract)
-    return overlap(left, right) if min(len(left), len(right)) >= _MIN_ABSTRACT_WORDS else 0

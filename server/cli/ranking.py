@@ -58,9 +58,9 @@ def rank_library(
     typed_filters: Mapping[str, tuple[str, ...]],
 ) -> tuple["Library", "Ranking"]:
     """Read the library, rank the catalogue for it, and report on both to stderr."""
+    from recommender.preprints import is_preprint
     from recommender.profile.cache import ProfileCache
     from recommender.ranking.ranking import LITTLE_FITS, LITTLE_FITS_SELECTION
-    from recommender.writing.preprints import is_preprint
     from server.services.catalog import load_embeddings, load_index
 
     for name, lines in typed_filters.items():

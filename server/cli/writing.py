@@ -2,6 +2,7 @@
 
 import os
 import sys
+from functools import partial
 from pathlib import Path
 
 import click
@@ -19,8 +20,8 @@ from recommender.writing.bib_update import (
     update_file,
 )
 from recommender.writing.drafts import PASTED, Draft, load_draft, parse_draft
-from recommender.writing.fields import match_json
 from recommender.writing.published import Match, Matches, find_published
+from recommender.writing.published_fields import match_json
 from recommender.writing.related import find_related
 from server.cli.options import LIBRARY_PATH, catalog_option
 from server.cli.output import as_json, as_table, choose_format, emit
@@ -178,7 +179,9 @@ def _find(
         if rewrites:
             require_bibtex(file)
         if is_bibtex(file):
-            update = update_file(load_index(load_settings(), sources), file, accepted)
+            update = update_file(
+                file, partial(find_published, load_index(load_settings(), sources)), accepted
+            )
             applied = {match.entry.citation_key for match in update.matches.sure}
             for key in sorted(set(accepted) - applied):
                 click.echo(f"--accept {key}: no match of this key can be applied.", err=True)

@@ -5,6 +5,7 @@ Drafts and uploaded .bib files are only ever in memory.
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from recommender.errors import BibscoutError
 from recommender.export.entries import NotedPaper
@@ -12,7 +13,7 @@ from recommender.export.formats import export
 from recommender.reading.files import File
 from recommender.writing.bib_update import Update, update_file
 from recommender.writing.drafts import Draft
-from recommender.writing.published import Matches
+from recommender.writing.published import Matches, find_published
 from recommender.writing.related import RelatedWork, find_related
 from server.instance import Instance
 from server.services.lists.marks import require_paper
@@ -68,4 +69,6 @@ def update_upload(instance: Instance, files: Sequence[File], accepted: Collectio
     """The file need not be the library's, and nothing of it is stored."""
     if len(files) != 1:
         raise BibscoutError(f"{len(files)} files were sent", "send one .bib at a time")
-    return update_file(instance.snapshots.latest_ready().index, files[0], accepted)
+    return update_file(
+        files[0], partial(find_published, instance.snapshots.latest_ready().index), accepted
+    )

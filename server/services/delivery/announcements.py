@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from feeds.editions import Notice
-from recommender.writing.preprints import is_published
+from recommender.preprints import is_published
 from recommender.writing.published import Match
 from server.instance import Instance
 from server.runtime.catalog_cache import Snapshot

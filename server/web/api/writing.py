@@ -6,7 +6,7 @@ from apiflask.validators import Length, OneOf, Range
 from flask import Response
 
 from recommender.export.choices import DEFAULT_TOP
-from recommender.writing.fields import match_json
+from recommender.writing.published_fields import match_json
 from server.services.writing import published_preprints, related_cards, update_upload
 from server.store.libraries import StoredLibrary
 from server.web.api import replies

@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from recommender.errors import BibscoutError
 from recommender.export.choices import DEFAULT_TOP
 from recommender.writing.bib_update import Update
-from recommender.writing.fields import new_entry
+from recommender.writing.published_fields import new_entry
 from server.services.writing import published_preprints, related_cards, update_upload
 from server.store.libraries import StoredLibrary
 from server.web.context import instance

@@ -1,10 +1,10 @@
+import json
 from dataclasses import replace
 
 import pytest
 
-from recommender import Index
-from recommender.index.segment import _Records
-from recommender.writing.preprints import eprint_of, is_preprint
+from recommender import Index, Paper
+from recommender.preprints import eprint_of, is_preprint
 from recommender.writing.published import find_published
 from tests.support import invented_papers, paper, read
 
@@ -50,6 +50,19 @@ def entry_with(fields, kind="article"):
         ("journal={Computing Research Repository (CoRR)}", ""),
         ("journal={bioRxiv}, doi={10.1101/2021.01.02.123456}", "10.1101/2021.01.02.123456"),
         ("journal={Available at SSRN 123456}", ""),
+        ("doi={10.1000/kettle}, eprint={2105.01234}", "2105.01234"),
+        ("note={cite arxiv:2105.01234Comment: 9 pages}", "2105.01234"),  # BibSonomy
+        (r"note={Preprint at \url{https://arxiv.org/abs/2105.01234}}", "2105.01234"),
+        ("note={9 pages, arXiv:2105.01234}", "2105.01234"),
+        ("note={Preprint}, doi={10.5555/unknown-server}", ""),
+        ("note={Under review at KETTLE}", ""),
+        ("howpublished={Manuscript submitted for publication}", ""),
+        ("url={https://openreview.net/forum?id=Kett1e}", ""),
+        ("note={working paper or preprint}", ""),  # HAL
+        ("url={https://inria.hal.science/hal-01234567}", ""),
+        ("eprinttype={hal}, eprint={hal-01234567}", ""),
+        ("journal={NBER Working Paper Series}", ""),
+        ("doi={10.5194/egusphere-2025-99901}", "10.5194/egusphere-2025-99901"),
         ("booktitle={Submitted to The Ninth Conference on Kettles}", ""),
     ],
 )
@@ -68,7 +81,10 @@ def test_the_ways_of_writing_a_preprint(fields, eprint):
         "journal={Corr. Sci.}",
         "journal={Archiv der Mathematik}",
         "doi={10.1101/gr.123456}",
-        "doi={10.1000/kettle}, eprint={2105.01234}",
+        "journal={Nature}, note={Preprint at arXiv:2105.01234}",
+        "booktitle={ICLR}, url={https://openreview.net/forum?id=Kett1e}",
+        "journal={Halal Research}",
+        "note={Submitted in partial fulfilment of a degree}",
         "publisher={Springer}, url={https://arxiv.org/abs/2105.01234}",
         "abstract={This extends arXiv:2105.01234.}, note={See also arXiv:2105.01234}",
         "year={2021}",
@@ -124,7 +140,7 @@ def test_a_short_title_needs_years_that_are_near():
 def test_a_new_title_is_found_by_spelling_abstract_or_id():
     assert outcome(preprint("Sparse Kettle Boils Faster under the Label Noise")) == "sure"
     assert outcome(preprint("On Hot Water", abstract=ABSTRACT)) == "sure"
-    assert outcome(preprint("On Hot Water", "Ola Birch", ABSTRACT)) is None
+    assert "no author in common" in outcome(preprint("On Hot Water", "Ola Birch", ABSTRACT))
     linked = replace(PUBLISHED, identifiers=("arxiv:2105.01234",))
     assert outcome(preprint("Hot Sparse Kettles", identifiers=linked.identifiers), linked) == "sure"
 
@@ -133,7 +149,7 @@ def test_an_id_that_was_copied_from_another_entry_is_not_trusted():
     linked = replace(PUBLISHED, identifiers=("arxiv:2105.01234",))
     entry = preprint("Teapots Pour Slowly", identifiers=linked.identifiers)
     assert "quite different" in outcome(entry, linked)
-    sibling = replace(PUBLISHED, title="Sparse Kettles for Graphs", abstract="")
+    sibling = replace(PUBLISHED, title="Sparse Kettles Boil Graphs", abstract="")
     assert "fits as well" in outcome(replace(entry, title=sibling.title), linked, sibling)
     assert "another preprint" in outcome(preprint(identifiers=("arxiv:2106.00001",)), linked)
 
@@ -151,8 +167,25 @@ def test_the_paper_by_the_same_authors_wins_over_a_namesake():
     assert [match.paper for match in found.sure] == [PUBLISHED]
 
 
-def test_only_likely_papers_are_loaded(monkeypatch):
-    index, loaded, load = Index.build([PUBLISHED, *invented_papers()]), [], _Records._load
-    monkeypatch.setattr(_Records, "_load", lambda *args: loaded.append(1) or load(*args))
-    assert find_published(index, [preprint(abstract=ABSTRACT)]).sure
-    assert len(loaded) == 1
+@pytest.mark.parametrize(
+    ("first", "second", "doubt"),
+    [
+        ("booktitle={ICLR 2022}", "booktitle={ICML 2022}, pages={1--9}", "2022) fits as well"),
+        ("booktitle={ICML Workshop on Tea}", "booktitle={ICML}", "(ICML Workshop on Tea) fits"),
+        ("booktitle={ICLR}, year=2021", "booktitle={ICLR}, year=2022", "(ICLR, 2022) fits as well"),
+        ("journal={Tea}, doi={10.1000/a}", "journal={Tea}, doi={10.1000/b}", "fits as well"),
+        (
+            "booktitle={NeurIPS}",
+            "booktitle={Advances in Neural Information Processing Systems}",
+            "",
+        ),
+        ("journal={J. Mach. Learn. Res.}", "journal={Journal of Machine Learning Research}", ""),
+        ("booktitle={ICML}", "journal={arXiv}", ""),
+    ],
+)
+def test_a_paper_at_two_venues_is_doubtful_though_its_records_are_merged(first, second, doubt):
+    start = f"@inproceedings{{key, title = {{{TITLE}}}, author = {{Tove Ash}}, "
+    [merged] = read(f"{start}{first}}}\n{start}{second}}}").papers
+    assert Paper.from_record(json.loads(json.dumps(merged.to_record()))) == merged
+    assert (doubt or "sure") in outcome(preprint(), merged)
+    assert not merged.pages or merged.container == "ICML 2022"

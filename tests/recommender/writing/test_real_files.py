@@ -4,14 +4,16 @@ import re
 import subprocess
 from collections import Counter
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
 from recommender import Index
+from recommender.preprints import arxiv_id, is_preprint
 from recommender.reading.bibtex import read_entries
 from recommender.reading.files import File
 from recommender.writing.bib_update import update_file
-from recommender.writing.preprints import arxiv_id, is_preprint
+from recommender.writing.published import find_published
 from tests.recommender.test_export import require_tex_packages, typeset
 from tests.support import program, read
 
@@ -38,7 +40,7 @@ def rewritten(request, real_data):
         for n, entry in enumerate({entry.title.lower(): entry for entry in preprints}.values())
     ]
     index = Index.build(catalog)
-    return index, update_file(index, file)
+    return index, update_file(file, partial(find_published, index))
 
 
 def test_only_the_matched_entries_change_and_they_keep_their_own_fields(rewritten):
@@ -55,7 +57,7 @@ def test_only_the_matched_entries_change_and_they_keep_their_own_fields(rewritte
             assert {one for one in old_block.fields if one[0] in OWN_FIELDS} <= {*new_block.fields}
     assert changed == len(update.matches.sure)
     assert len(read(update.data).repaired) <= len(read(update.file.data).repaired)
-    assert update_file(index, File("new", update.data)).data == update.data
+    assert update_file(File("new", update.data), partial(find_published, index)).data == update.data
 
 
 def test_the_diff_is_the_whole_change(rewritten, tmp_path):

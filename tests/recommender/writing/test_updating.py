@@ -2,12 +2,15 @@ import codecs
 import re
 import subprocess
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
 from recommender import Author, BibscoutError, Index
+from recommender.identity import merge_records
 from recommender.reading.files import File
 from recommender.writing.bib_update import update_file
+from recommender.writing.published import find_published
 from tests.recommender.test_export import require_tex_packages, run, typeset
 from tests.support import invented_papers, paper, program, read
 
@@ -140,7 +143,7 @@ def index():
 
 def update(index, text, *accepted):
     data = text.encode() if isinstance(text, str) else text
-    return update_file(index, File("mine.bib", data), accepted)
+    return update_file(File("mine.bib", data), partial(find_published, index), accepted)
 
 
 @pytest.mark.parametrize(
@@ -197,7 +200,7 @@ def test_a_legacy_encoding_gets_commands_for_letters_that_it_lacks(index):
         ({"title": "Sparse Kettle Boils Faster"}, "title={Sparse {K}ettles boil faster}"),
         ({"title": "On Sparse Kettles Boiling Faster"}, "title={On Sparse Kettles Boiling Faster}"),
         ({"authors": CONFERENCE.authors[:1]}, "author={Ash, T. and "),
-        ({"authors": (*CONFERENCE.authors, Author("Oak*", "Pia"))}, "mile and Oak, Pia}"),
+        ({"authors": (*CONFERENCE.authors, Author("Oak*", "Pia"))}, "E}. and Oak, Pia}"),
     ],
 )
 def test_a_new_title_or_author_is_taken_but_not_a_sources_slip(changes, expected):
@@ -276,3 +279,60 @@ def test_spaces_at_the_end_of_an_unchanged_line_stay_on_it(index):
     lines = update(index, SCHOLAR.replace("\n", " \n")).data.decode().split("\n")
     assert [line.rstrip() for line in lines] == SCHOLAR_AFTER.split("\n")
     assert [line.endswith(" ") for line in lines] == [*[True] * 3, *[False] * 5, True, False]
+
+
+@pytest.mark.parametrize(
+    ("note", "left"),
+    [
+        ("Submitted to ICLR 2026", None),
+        ("Submitted to Phys. Rev. Lett. (2026)", None),
+        ("Under review at {TMLR}. Read it twice", "Read it twice"),
+        ("Good proofs; to appear in Tea", "Good proofs"),
+        ("9 pages, submitted to Tea, ask Ola", "9 pages, ask Ola"),
+        ("Good proofs (under review)", "Good proofs"),
+        ("cite arxiv:2105.01234", None),
+        ("arXiv:2105.01234 [cs, stat]", None),
+        (r"Available at \url{https://arxiv.org/abs/2105.01234}", None),
+        (r"Code at \url{https://example.org/a}", r"Code at \url{https://example.org/a}"),
+        ("Ola submitted a review of it", "Ola submitted a review of it"),
+    ],
+)
+def test_a_note_loses_what_it_says_of_the_preprint(index, note, left):
+    updated = update(index, SCHOLAR.replace("  year", f"  note={{{note}}},\n  year")).data.decode()
+    assert updated.startswith("@inproceedings")
+    assert re.findall(r"note=\{(.*)\},", updated) == ([left] if left else [])
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "url = {https://doi.org/10.48550/arXiv.2201.00002}",
+        "url = {https://openreview.net/forum?id=Kett1e}",
+        "url = {https://hal.science/hal-01234567}, pdf = {https://hal.science/hal-01234567/a.pdf}",
+        r"howpublished = {\url{https://arxiv.org/abs/2201.00002}}",
+        "doi = {10.1101/2022.01.02.1}, eprint = {https://www.biorxiv.org/content/1.full.pdf}",
+        "doi = {10.5555/server}, url = {https://doi.org/10.5555/server}, note = {Preprint}",
+    ],
+)
+def test_no_link_to_the_preprint_stays_beside_the_new_venue(index, link):
+    start = r"@misc{a, title = {Teapots Pour Slowly at 50\% Tilt}, author = {Birch, Ola}"
+    updated = update(index, f"{start}, {link}}}").data.decode()
+    assert "10.1000/tea" in updated
+    assert "http" not in updated
+
+
+def test_when_an_author_joins_the_others_keep_the_users_spelling():
+    team = (Author("Tove", "Ash"), Author("Oak", "Pia"), Author("Simon", "Emile"))
+    updated = update(
+        Index.build([replace(CONFERENCE, authors=team), JOURNAL]), SCHOLAR.replace("T.", "Tove")
+    )
+    assert r"author={Ash, Tove and Oak, Pia and {\v S}imon, {\'E}.}" in updated.data.decode()
+
+
+def test_of_two_venues_the_user_chooses():
+    other = replace(CONFERENCE, container="Tea Workshop", pages="", url="")
+    index = Index.build([merge_records(other, CONFERENCE), JOURNAL])
+    assert update(index, SCHOLAR).data.decode() == SCHOLAR
+    assert update(index, SCHOLAR, "ash21").data.decode() == SCHOLAR_AFTER
+    [chosen] = read(update(index, SCHOLAR, "ash21=workshop").data).papers
+    assert (chosen.container, chosen.pages) == ("Tea Workshop", "")

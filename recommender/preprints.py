@@ -7,7 +7,9 @@ from recommender.paper import Paper
 
 _SERVER = (
     r"\w*rxiv|ssrn|social science research network|research square|openreview|"
-    r"computing research repository|(?:iacr )?cryptol(?:ogy|\.) eprint arch\w*|pre-?prints?"
+    r"computing research repository|(?:iacr )?cryptol(?:ogy|\.) eprint arch\w*|pre-?prints?|"
+    r"authorea|egusphere|ess open archive|optimization online|hal(?= *$| preprint| open)|"
+    r"(?:\w+ )?(?:working|discussion) papers?"
 )
 # "CoRR" must stand alone or before an id, since "Corr. Sci." is a journal.
 _CORR = r"corr\W*(?:$|(?:vol\W+)?(?:abs/|arxiv|\d{4}\.|cs[./]))"
@@ -21,6 +23,14 @@ _UNDER_REVIEW = re.compile(
     r"unpublished)\b",
     re.IGNORECASE,
 )
+# How a note starts to say that a paper is not published yet.
+UNPUBLISHED = (
+    r"(?:(?:manuscript|paper|currently) )?(?:submitted(?! in partial)|"
+    r"(?:under|in) (?:peer[ -])?(?:review|submission|revision|consideration)|in ?preparation|"
+    r"unpublished|prepublished|(?:\w+ )?(?:pre-?print|e-print|working paper)|\w+rxiv\b|ssrn|hal\b)"
+)
+_SAYS_UNPUBLISHED = re.compile(rf"(?:^|[.,;(] ?)\W{{0,3}}{UNPUBLISHED}", re.IGNORECASE)
+_STATED_VENUE = "Preprint"
 # As in "arXiv:1301.3557, ICLR 2013" or "arXiv preprint, to appear in Nature".
 _NAMES_VENUE = re.compile(
     r"(?i:\b(?:proceedings|proc|conference|workshop|symposium|accepted|published|appears?)\b)"
@@ -29,7 +39,9 @@ _NAMES_VENUE = re.compile(
 _MENTIONS_SERVER = re.compile(rf"rxiv|\b(?:{_SERVER}|corr)\b|\babs/\d", re.IGNORECASE)
 _SERVER_ADDRESS = re.compile(
     r"https?://(?:[\w-]+\.)*(?:\w*rxiv\.(?:org|com)|ssrn\.com|researchsquare\.com|preprints\.org|"
-    r"eprint\.iacr\.org|osf\.io/preprints)(?:/|$)",
+    r"eprint\.iacr\.org|osf\.io/preprints|authorea\.com|essopenarchive\.org|"
+    r"optimization-online\.org|egusphere\.copernicus\.org|eccc\.weizmann\.ac\.il|"
+    r"nber\.org/papers|hal\.science|archives-ouvertes\.fr|hal[\w-]*(?:\.[\w-]+)*\.fr)(?:/|$)",
     re.IGNORECASE,
 )
 # Cold Spring Harbor's journals share bioRxiv's prefix, but their DOIs go on with letters.
@@ -40,7 +52,13 @@ _SERVER_BY_DOI = {
     r"10\.21203/": "Research Square",
     r"10\.26434/": "ChemRxiv",
     r"10\.36227/": "TechRxiv",
-    r"10\.312(?:19|23|34|35)/": "OSF",
+    r"10\.(?:312(?:19|2[1-4]|3[0-6])|32942|35542)/": "OSF",
+    r"10\.5194/[a-z]+-20\d\d-\d+(?:-v\d+)?$": "Copernicus",
+    r"10\.22541/|10\.1002/essoar": "Authorea",
+    r"10\.3386/": "NBER",
+    r"10\.13140/": "ResearchGate",
+    r"10\.33774/": "Cambridge Open Engage",
+    r"10\.7287/|10\.2196/preprints|10\.1590/scielopreprints": "Preprint",
     r"10\.20944/": "Preprints.org",
 }
 _SERVER_DOI = re.compile("|".join(_SERVER_BY_DOI), re.IGNORECASE)
@@ -55,9 +73,17 @@ def is_preprint(paper: Paper) -> bool:
         return bool(is_server or _UNDER_REVIEW.match(outlet))
     if is_preprint_doi(paper.doi) or mentions_server(paper.publisher):
         return True
-    if paper.doi or paper.publisher or paper.kind in {"book", "chapter", "proceedings"}:
+    if paper.publisher or paper.kind in {"book", "chapter", "proceedings"}:
         return False
-    return bool(identifier_of("arxiv", paper.identifiers)) or is_preprint_address(paper.url)
+    # With no journal, a style prints it as a preprint even if it has the publisher's DOI.
+    has_id = any(identifier_of(scheme, paper.identifiers) for scheme in ("arxiv", "openreview"))
+    return has_id or is_preprint_address(paper.url)
+
+
+def stated_venue(outlet: str, *notes: str) -> str:
+    """For readers: "Preprint" if an entry names no outlet and a note says so; else ""."""
+    is_stated = not outlet and any(map(_SAYS_UNPUBLISHED.search, filter(None, notes)))
+    return _STATED_VENUE if is_stated else ""
 
 
 def is_published(paper: Paper) -> bool:
@@ -85,6 +111,14 @@ def arxiv_id(preprint: Paper) -> str:
     text = f"{preprint.container} {preprint.volume} {preprint.pages}".lower()
     number = _ARXIV_NUMBER.search(text) if "arxiv" in text or "corr" in text else None
     return number[0] if number else ""
+
+
+def preprint_doi(preprint: Paper) -> str:
+    """Its DOI, unless that may be the publisher's, as arXiv gives it beside its own id."""
+    is_own = is_preprint_doi(preprint.doi) or (
+        preprint.venue == _STATED_VENUE and not arxiv_id(preprint)
+    )
+    return preprint.doi if is_own else ""
 
 
 def eprint_of(preprint: Paper) -> tuple[str, str]:

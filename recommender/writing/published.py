@@ -182,6 +182,7 @@ def _best(position: int, entry: Paper, papers: list[Paper]) -> Match | None:
         (_doubt(preprint, paper, level), level, paper)
         for paper in versions
         if (level := likeness(preprint, paper, Likeness.SIMILAR))
+        or title_key(preprint) == title_key(paper)  # a source's authors may be wrong
     ]
     if not judged:
         return None

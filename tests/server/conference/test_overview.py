@@ -164,7 +164,7 @@ def test_the_map_arrives_by_itself_and_opens_a_region_by_keyboard_without_a_scri
     plain.goto(link)
     plain.goto(page.url)
     name = plain.locator(".regions a").first.inner_text()
-    plain.locator(".verdict a").focus()
+    plain.locator(".verdict a").first.focus()
     plain.keyboard.press("Tab")
     expect(plain.locator("#map svg a").first).to_be_focused()
     plain.keyboard.press("Enter")

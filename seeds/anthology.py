@@ -38,6 +38,10 @@ class AnthologySource(Source):
         read = partial(_read_event, event, year)
         return {"main": partial(fetch_if_changed, url, read, context.downloader)}
 
+    def label(self, name: str) -> str:
+        event, _, year = name.partition("-")
+        return _venue(f"{year}.{event}", "")
+
     def suggestions(self, year: int) -> list[str]:
         return [f"{event}-{year - age}" for event in ("acl", "emnlp") for age in range(2)]
 

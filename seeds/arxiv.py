@@ -17,7 +17,7 @@ from recommender.text.names import name_from_display
 from seeds.arxiv_categories import CATEGORIES, known_category
 from seeds.download import Downloader, SourceError, unexpected_reply
 from seeds.protocol import FetchContext, FetchResult, FetchState, Parts, Source
-from seeds.replies import day_of, parse_feed, text_of
+from seeds.replies import day_of, is_withdrawn, parse_feed, text_of
 
 _SECONDS_BETWEEN_REQUESTS = 3  # arXiv's terms of use
 _IDS_PER_REQUEST = 100
@@ -129,7 +129,7 @@ def _fetch(categories: str, context: FetchContext, state: FetchState) -> FetchRe
     if unreadable := backfill.unreadable + feed.size - len(feed.new) - len(feed.revised):
         warnings.append(f"{unreadable:,} of arXiv's records could not be read.")
     return FetchResult(
-        backfill.papers + feed.new,
+        [paper for paper in backfill.papers + feed.new if not is_withdrawn(paper)],
         warnings,
         complete=backfill.missing_since is None,
         retry_after=backfill.retry_after,
@@ -140,6 +140,7 @@ def _fetch(categories: str, context: FetchContext, state: FetchState) -> FetchRe
         },
         incremental=True,
         revisions=feed.revised,
+        withdrawn=list(filter(is_withdrawn, backfill.papers + feed.revised)),
     )
 
 
@@ -234,7 +235,7 @@ def read_page(data: bytes, default_day: date) -> Page:
 
 def _parse(data: bytes, name: str, format_: str) -> tuple[Any, list[Any]]:
     if data.strip() == b"Rate exceeded.":  # it comes with HTTP 200
-        raise SourceError("arXiv is limiting requests (“Rate exceeded”)")
+        raise SourceError("arXiv is limiting requests (“Rate exceeded”)", temporary=True)
     return parse_feed(data, name, format_)
 
 
@@ -250,6 +251,8 @@ def _preprint(entry: Any, markup: str, day: date) -> Paper | None:
     if not number or not title:
         return None
     abstract = without_markdown(clean_text(markup))
+    if is_withdrawn(Paper(title=""), [text_of(entry, "arxiv_comment")]):
+        title = f"Withdrawn: {title}"
     year = int(number.rpartition("/")[2][:2])
     category = entry.get("arxiv_primary_category") or entry.get("tags", [{}])[0]
     return Paper(

@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import date, timedelta
 from difflib import get_close_matches
 from functools import partial
@@ -21,6 +22,7 @@ from seeds.replies import (
     count_at,
     doi_key,
     is_notice,
+    is_withdrawn,
     parse_day,
     plain_text,
     read_object,
@@ -108,7 +110,11 @@ class BiorxivSource(DatedSource):
         for row in all_rows(self.preprint_venue, get_page):
             paper = read_preprint(row, self._server)
             is_wanted = _spelling(text_at(row, "category")) == category  # the filter may be ignored
-            if paper and is_wanted and not is_notice(paper.title, [text_at(row, "type")]):
+            if not (paper and is_wanted):
+                continue
+            if is_withdrawn(paper, [text_at(row, "type")]):
+                yield replace(paper, title="Withdrawn")
+            elif not is_notice(paper.title, [text_at(row, "type")]):
                 yield paper
 
     def _known_category(self, text: str) -> str:
@@ -137,7 +143,9 @@ def read_page(data: bytes, server: str) -> ResultPage:
     if _NOTHING_FOUND.match(status):
         return ResultPage([], 0)
     if status != "ok":
-        raise SourceError(f"{name} is an error ({plain_text(status)[:200] or 'no status'})")
+        raise SourceError(
+            f"{name} is an error ({plain_text(status)[:200] or 'no status'})", temporary=True
+        )
     return ResultPage(rows_at(page, "collection"), count_at(name, page, "messages", 0, "total"))
 
 

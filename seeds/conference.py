@@ -45,6 +45,7 @@ CONFERENCES = {
     "iclr": ("ICLR", "International Conference on Learning Representations"),
 }
 _MAX_REPEATED_SHARE = 0.1  # a few posters are shown twice; an incomplete list repeated a third
+_MIN_SHARE_WITH_ABSTRACTS = 0.8  # ICML 2026's file has 88%; an incomplete one had 65%
 _REFRESH_INCOMPLETE = timedelta(hours=6)
 _YEARS = range(1970, 3000)  # a time outside is a placeholder, and may overflow in another zone
 _CONFERENCE_NAME = re.compile(rf"({'|'.join(CONFERENCES)})-(\d{{4}})", re.IGNORECASE)
@@ -65,6 +66,9 @@ class ConferenceSource(Source):
         site = context.base_urls[f"{self._conference}_url"]
         url = f"{site}/static/virtual/data/{name}{LIST_SUFFIX}"
         return parts | {"site": partial(fetch_if_changed, url, read_list, context.downloader)}
+
+    def label(self, name: str) -> str:
+        return venue_of(name)
 
     def suggestions(self, year: int) -> list[str]:
         return [f"{self._conference}-{year - age}" for age in range(_YEARS_SUGGESTED)]
@@ -101,6 +105,10 @@ class _Conference:
         return cls(match[0].lower(), f"https://{series}.cc", f"{short} {year}", full, year)
 
 
+def venue_of(name: str) -> str:
+    return _Conference.from_file_name(name).venue
+
+
 def is_paper_list(file: File) -> bool:
     return file.name.endswith(LIST_SUFFIX) or bool(_LOOKS_LIKE_LIST.match(file.data))
 
@@ -111,7 +119,10 @@ def read_rows(file: File) -> list[Row]:
     if not isinstance(rows, list) or not rows:
         raise SourceError(f"{file.name} lists no papers")
     if isinstance(count, int) and len(rows) < count:
-        raise SourceError(f"{file.name} is cut short: it holds {len(rows):,} of its {count:,} rows")
+        raise SourceError(
+            f"{file.name} is cut short: it holds {len(rows):,} of its {count:,} rows",
+            temporary=True,
+        )
     return [row if isinstance(row, dict) else {} for row in rows]
 
 
@@ -259,4 +270,15 @@ def read_list(location: str, load: FileLoader) -> FetchResult:
             complete=False,
             retry_after=error.retry_after if isinstance(error, SourceError) else timedelta(),
         )
-    return read_papers(rows, abstracts, file.name)
+    return _warn_of_few_abstracts(read_papers(rows, abstracts, file.name), beside.name)
+
+
+def _warn_of_few_abstracts(result: FetchResult, file_name: str) -> FetchResult:
+    covered = sum(1 for paper in result.papers if paper.abstract)
+    if covered >= _MIN_SHARE_WITH_ABSTRACTS * len(result.papers):
+        return result
+    warning = (
+        f"{file_name} has abstracts for only {covered:,} of {len(result.papers):,} papers, "
+        "so the others are ranked by their titles."
+    )
+    return replace(result, warnings=[*result.warnings, warning], refresh_after=_REFRESH_INCOMPLETE)

@@ -1,17 +1,16 @@
-"""Crossref: a journal's new articles, and the registered records of DOIs."""
+"""Crossref: journals, their new articles, and the registered records of DOIs."""
 
 from collections.abc import Iterator
-from dataclasses import replace
-from datetime import date, timedelta
+from dataclasses import dataclass
+from datetime import date
 from http import HTTPStatus
 from urllib.parse import urlencode
 
-from recommender.errors import BibscoutError
 from recommender.identifiers import find_doi, find_issn, web_address
 from recommender.paper import Author, Kind, Paper
 from recommender.text.cleaning import clean_text, tidy
 from seeds.download import SourceError
-from seeds.protocol import DatedSource, FetchContext, FetchResult, FetchState, all_rows
+from seeds.protocol import FetchContext, all_rows
 from seeds.replies import (
     ResultPage,
     Row,
@@ -30,6 +29,8 @@ from seeds.replies import (
     text_at,
     texts_at,
 )
+
+BASE_URLS = {"crossref_url": "https://api.crossref.org"}
 
 _PAGE_SIZE = 1000
 _DOIS_PER_REQUEST = 40
@@ -50,41 +51,40 @@ _KINDS: dict[str, Kind] = {
 }
 
 
-class IssnSource(DatedSource):
-    pattern = r"issn:.*"
-    syntax = "issn:1234-5678"
-    example = "issn:0896-6273"
-    description = "a journal's new articles, from Crossref"
-    base_urls = {"crossref_url": "https://api.crossref.org"}
-    first_range = timedelta(days=90)  # some journals appear quarterly
-    overlap = timedelta(days=2)
-    step = timedelta(days=30)
+@dataclass(frozen=True)
+class Journal:
+    title: str = ""
+    issns: tuple[str, ...] = ()
+    publisher: str = ""
 
-    def canonical_name(self, text: str) -> str:
-        typed = text.partition(":")[2].strip()
-        if len(typed) <= len("1234-5678") and (issn := find_issn(typed)):
-            return f"issn:{issn}"
-        raise BibscoutError(
-            f"“{typed[:60]}” is not a valid ISSN",
-            f"copy it from the journal's site, like {self.example}",
-        )
 
-    def fetch(self, name: str, context: FetchContext, state: FetchState) -> FetchResult:
-        """Also note the journal's title, which the Sources page shows beside the number."""
-        result = super().fetch(name, context, state)
-        title = result.papers[0].container if result.papers else state.get("title", "")
-        return replace(result, state=result.state | {"title": title})
-
-    def papers(self, name: str, context: FetchContext, first: date, last: date) -> Iterator[Paper]:
-        issn = name.partition(":")[2]
-        # Publishers also register old volumes, which are not news.
-        days = f"from-created-date:{first},until-created-date:{last},from-pub-date:{first.year - 1}"
-        try:
-            yield from _works(f"journals/{issn}/works", days, context)
-        except SourceError as error:
-            if error.status == HTTPStatus.NOT_FOUND:
-                raise SourceError(f"Crossref knows no journal with the ISSN {issn}") from None
+def journal_by_issn(issn: str, context: FetchContext) -> Journal:
+    """An unknown journal has no title and no ISSNs."""
+    try:
+        reply = read_object(_NAME, _get(f"journals/{issn}", context))
+    except SourceError as error:
+        if error.status != HTTPStatus.NOT_FOUND:
             raise
+        return Journal()
+    message = reply.get("message")
+    return _journal(message) if isinstance(message, dict) else Journal()
+
+
+def search_journals(title: str, context: FetchContext) -> list[Journal]:
+    query = urlencode({"query": title, "rows": _PAGE_SIZE})
+    journals = map(_journal, read_page(_get(f"journals?{query}", context)).rows)
+    return [journal for journal in journals if journal.title and journal.issns]
+
+
+def _journal(row: Row) -> Journal:
+    issns = tuple(dict.fromkeys(filter(None, map(find_issn, texts_at(row, "ISSN")))))
+    return Journal(plain_text(text_at(row, "title")), issns, plain_text(text_at(row, "publisher")))
+
+
+def new_articles(issn: str, first: date, last: date, context: FetchContext) -> Iterator[Paper]:
+    """Yield what a journal registered on these days, but for old volumes."""
+    days = f"from-created-date:{first},until-created-date:{last},from-pub-date:{first.year - 1}"
+    return _works(f"journals/{issn}/works", days, context)
 
 
 def look_up(dois: list[str], context: FetchContext) -> Iterator[Paper]:
@@ -96,14 +96,16 @@ def look_up(dois: list[str], context: FetchContext) -> Iterator[Paper]:
 
 
 def _works(path: str, filters: str, context: FetchContext) -> Iterator[Paper]:
-    downloader = context.downloader.paced("Crossref", _SECONDS_BETWEEN_REQUESTS)
-
     def get_page(cursor: str, _: int) -> ResultPage:
         options = {"filter": filters, "select": FIELDS, "rows": _PAGE_SIZE, "cursor": cursor}
-        url = f"{context.base_urls['crossref_url']}/{path}?{urlencode(options)}"
-        return read_page(downloader.get(url).data)
+        return read_page(_get(f"{path}?{urlencode(options)}", context))
 
     return filter(None, map(read_article, all_rows("Crossref", get_page)))
+
+
+def _get(path: str, context: FetchContext) -> bytes:
+    downloader = context.downloader.paced("Crossref", _SECONDS_BETWEEN_REQUESTS)
+    return downloader.get(f"{context.base_urls['crossref_url']}/{path}").data
 
 
 def read_page(data: bytes) -> ResultPage:

@@ -35,11 +35,12 @@ _STATED_RATE = re.compile(r"([1-9][0-9]{0,5})/([0-9]{1,2})s")
 _WEB_PAGE = re.compile(rb"<(?:!doctype html|html|head|body)\b", re.IGNORECASE)
 _HEADERS = {"User-Agent": "bibscout (paper recommender)", "Accept": "*/*"}
 
+_TRY_AGAIN = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
+
 _AGENT = "bibscout"
 _MAX_ROBOTS_BYTES = 500 << 10  # as much as RFC 9309 asks crawlers to read
 
 _FIRST_BACKOFF = timedelta(minutes=1)
-_MAX_BACKOFF = timedelta(hours=1)
 _MAX_REQUESTED_WAIT = timedelta(days=1)
 
 
@@ -47,18 +48,30 @@ class SourceError(BibscoutError):
     """A source cannot be fetched or read. Visitors see the cause, so it has no path or password."""
 
     def __init__(
-        self, cause: str, *, retry_after: timedelta | None = None, status: int = 0
+        self,
+        cause: str,
+        *,
+        retry_after: timedelta | None = None,
+        status: int = 0,
+        temporary: bool = False,
     ) -> None:
         super().__init__(cause)
         self.status = status  # of the HTTP reply, if that was the error
         self.retry_after = retry_after or timedelta()
+        # Whether the source may well be right, as it is not after a 404.
+        self.temporary = temporary or status >= 500 or status in _TRY_AGAIN
 
 
 def unexpected_reply(name: str, data: bytes, expected: str) -> SourceError:
-    what = "a web page" if _WEB_PAGE.search(data[:1000]) else "cut off or damaged"
+    what = "a web page" if is_web_page(data) else "cut off or damaged"
     return SourceError(
-        f"{name} is {what if data.strip() else 'empty'}, not the {expected} that was expected"
+        f"{name} is {what if data.strip() else 'empty'}, not the {expected} that was expected",
+        temporary=True,
     )
+
+
+def is_web_page(data: bytes) -> bool:
+    return bool(_WEB_PAGE.search(data[:1000]))
 
 
 def is_loopback(host: str) -> bool:
@@ -153,7 +166,7 @@ class Downloader:
         def before_request(request: httpx.Request) -> None:
             """Runs before every request, so a redirect cannot leave the machine either."""
             if self.offline and not is_loopback(request.url.host):
-                raise SourceError("downloads are switched off by BIBSCOUT_OFFLINE")
+                raise SourceError("downloads are switched off by BIBSCOUT_OFFLINE", temporary=True)
             if check:
                 check(str(request.url))
 
@@ -178,9 +191,10 @@ class Downloader:
                     return Reply(b"", dict(headers), changed=False)
                 return Reply(self._read(shown, response), _validators(response))
         except httpx.TimeoutException:
-            raise SourceError(f"{shown} did not answer in time") from None
+            raise SourceError(f"{shown} did not answer in time", temporary=True) from None
         except (httpx.HTTPError, httpx.InvalidURL) as error:
-            raise SourceError(f"{shown} could not be fetched ({str(error).rstrip('.')})") from None
+            cause = f"{shown} could not be fetched ({str(error).rstrip('.')})"
+            raise SourceError(cause, temporary=True) from None
 
     def _read(self, url: str, response: httpx.Response) -> bytes:
         if not response.is_success:
@@ -198,7 +212,9 @@ class Downloader:
             if len(body) > MAX_FILE_BYTES:
                 raise SourceError(f"{url} is larger than {MAX_FILE_BYTES >> 20} MiB")
             if time.monotonic() > deadline:
-                raise SourceError(f"{url} took over {_MAX_SECONDS // 60} minutes to download")
+                raise SourceError(
+                    f"{url} took over {_MAX_SECONDS // 60} minutes to download", temporary=True
+                )
             received = response.num_bytes_downloaded
             line = f"Downloading {file_name(url)}: {received / 1e6:.1f}{total} MB"
             self.show_progress(line)
@@ -216,9 +232,9 @@ def _validators(response: httpx.Response) -> Validators:
     }
 
 
-def backoff(failures: int) -> timedelta:
-    """Return the wait after this many failures in a row: 1, 2, 4… minutes, up to an hour."""
-    return min(_FIRST_BACKOFF * (1 << min(failures - 1, 10)), _MAX_BACKOFF)
+def backoff(failures: int, longest: timedelta = timedelta(hours=1)) -> timedelta:
+    """Return the wait after this many failures in a row: 1, 2, 4… minutes."""
+    return min(_FIRST_BACKOFF * (1 << min(failures - 1, 20)), longest)
 
 
 def requested_wait(headers: Mapping[str, str], name: str = "Retry-After") -> timedelta | None:
@@ -239,7 +255,7 @@ class DisallowedError(SourceError):
         super().__init__(
             f"{site}/robots.txt disallows unattended downloads (use “Refresh now” on the Sources "
             "page, or “bibscout sources add”)",
-            retry_after=timedelta(days=1),
+            temporary=True,
         )
 
 

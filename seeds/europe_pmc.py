@@ -34,7 +34,9 @@ _PAGE_SIZE = 1000
 _MAX_QUERY_LENGTH = 400  # of a source's name; Europe PMC allows 1,500
 _IDS_PER_REQUEST = 20  # 25 have been seen to time out
 _SECONDS_BETWEEN_REQUESTS = 0.2
-_PUBMED_TAG = re.compile(r"(?<!:)\[[A-Za-z][A-Za-z /:]{0,40}\]")
+_TRIES = 3
+_PHRASE_OR_RANGE = re.compile(r'"[^"]*"|(?<=:) ?\[[^\[\]]+ TO [^\[\]]+\]')
+_PUBMED_TAG = re.compile(r"\[[^\[\]]*\]?|\]")
 _STRAIGHT_QUOTES = str.maketrans("“”", '""')
 
 _NAME = "Europe PMC's answer"
@@ -48,7 +50,7 @@ class PubmedSource(DatedSource):
     credit = "PubMed's records are the US National Library of Medicine's, through Europe PMC."
     base_urls = {"europe_pmc_url": "https://www.ebi.ac.uk/europepmc/webservices/rest"}
     first_range = timedelta(days=28)
-    overlap = timedelta(days=27)  # the search is by day of publication, and indexing takes weeks
+    overlap = timedelta(days=3)
 
     def canonical_name(self, text: str) -> str:
         query = tidy(text.partition(":")[2]).translate(_STRAIGHT_QUOTES)
@@ -58,7 +60,7 @@ class PubmedSource(DatedSource):
             raise BibscoutError(
                 f"The query is longer than {_MAX_QUERY_LENGTH} characters", "split it in two"
             )
-        if tag := _PUBMED_TAG.search(query):
+        if tag := _PUBMED_TAG.search(_PHRASE_OR_RANGE.sub("", query)):
             raise BibscoutError(
                 f"Europe PMC does not know PubMed's tag {tag[0]}",
                 'write fields like TITLE:replay, AUTH:"Ash T" or JOURNAL:Neuron',
@@ -69,8 +71,12 @@ class PubmedSource(DatedSource):
             )
         return f"pubmed:{query}"
 
+    def label(self, name: str) -> str:
+        return "PubMed"
+
     def papers(self, name: str, context: FetchContext, first: date, last: date) -> Iterator[Paper]:
-        query = f"({name.partition(':')[2]}) AND SRC:MED AND FIRST_PDATE:[{first} TO {last}]"
+        """By the day of indexing, which can be months after that of publication."""
+        query = f"({name.partition(':')[2]}) AND SRC:MED AND FIRST_IDATE:[{first} TO {last}]"
         return _search(query, context)
 
 
@@ -98,7 +104,13 @@ def _search(query: str, context: FetchContext) -> Iterator[Paper]:
     def get_page(cursor: str, _: int) -> ResultPage:
         parameters = urlencode(options | {"cursorMark": cursor})
         url = f"{context.base_urls['europe_pmc_url']}/search?{parameters}"
-        page = read_page(downloader.get(url).data)
+        for _ in range(_TRIES):
+            data = downloader.get(url).data
+            if data.strip() and read_object(_NAME, data).keys() - {"version"}:
+                break  # now and then it answers 200 with nothing else
+        else:
+            raise SourceError(f"{_NAME} is empty, on each of {_TRIES} tries", temporary=True)
+        page = read_page(data)
         if page.total > MAX_ROWS:
             raise SourceError(
                 f"the query matches {page.total:,} papers in a week, and must be narrowed to "

@@ -12,15 +12,26 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from recommender.errors import BibscoutError, UnreadableFileError
+from recommender.identifiers import find_issn
 from recommender.reading.files import File, load_file
 from recommender.reading.formats import find_reader
 from seeds import anthology, conference, following
 from seeds.abstract_pages import read_abstract_page
 from seeds.conference import ABSTRACTS_SUFFIX, LIST_SUFFIX
-from seeds.download import SourceError, public_url
+from seeds.download import (
+    DisallowedError,
+    Downloader,
+    SourceError,
+    is_web_page,
+    public_url,
+    robots_check,
+)
+from seeds.europe_pmc import PubmedSource
 from seeds.journal_feeds import is_feed, read_feed
+from seeds.journals import source_by_page
 from seeds.pmlr import read_bibliography
 from seeds.protocol import (
+    DISALLOWED,
     FetchContext,
     FetchResult,
     FetchState,
@@ -34,6 +45,7 @@ _PUBLIC_FILE_NAME = re.compile(
     r".*\.(?:bib|ris|json|csv|tsv|txt|nbib|xlsx)"
     r"|(?:(?:[a-z]{1,15}|[0-9]{1,4})[._-]){1,5}(?:xml|rss|atom|rdf)"  # words, so not a key
 )
+_ISSN_IN_PATH = re.compile(r"/(\d{4}-?\d{3}[\dXx])(?=/|$)")
 
 
 class UrlSource(Source):
@@ -68,10 +80,54 @@ def _without_secrets(url: str) -> str:
     return "/".join([scheme, "", host, *(shown if any(path) else [])])
 
 
+class WebPageError(SourceError):
+    """The page is about a journal, or links to a feed: its `source`."""
+
+    def __init__(self, shown: str, source: str) -> None:
+        super().__init__(f"{shown} is a web page, not a feed or a bibliography")
+        self.source = source
+
+
 def _fetch_url(url: str, context: FetchContext, state: FetchState) -> FetchResult:
-    downloader = replace(context.downloader, public_url=_without_secrets)
-    read = partial(_read_feed_or_file, state, context.now.date())
-    return following.with_abstracts(fetch_if_changed(url, read, downloader, state), context)
+    visited: list[str] = []
+    check = context.downloader.check_robots or visited.append
+    downloader = replace(context.downloader, public_url=_without_secrets, check_robots=check)
+
+    def read(location: str, load: FileLoader) -> FetchResult:
+        load = cache(load)
+        file = load(location)
+        is_page = not state and is_web_page(file.data) and not is_feed(file)
+        if is_page and (source := source_by_page(url, file.text)):
+            raise WebPageError(_without_secrets(url), source)
+        return _read_feed_or_file(state, context.now.date(), location, load)
+
+    result = following.completed(fetch_if_changed(url, read, downloader, state), context)
+    if following.is_feed_state(result.state) and _will_be_disallowed(visited, context.downloader):
+        return replace(result, state=result.state | {DISALLOWED: True})
+    return result
+
+
+def _will_be_disallowed(urls: list[str], downloader: Downloader) -> bool:
+    """A feed is of use only if it can be fetched unattended, so find that out at once."""
+    check = robots_check(downloader)
+    try:
+        for url in urls:
+            check(url)
+    except SourceError as error:
+        return isinstance(error, DisallowedError)
+    return False
+
+
+def source_in_place_of(url: str, state: FetchState) -> str:
+    """Return a source with the same papers as a feed: a query, an ISSN or a journal's name."""
+    if not following.is_feed_state(state):
+        return ""
+    if state.get("query") and "/journals/" not in url:
+        with contextlib.suppress(BibscoutError):  # it may have PubMed's own tags
+            return PubmedSource().canonical_name(f"pubmed:{state['query']}")
+        return ""
+    issn = state.get("issn") or find_issn(" ".join(_ISSN_IN_PATH.findall(urlsplit(url).path)))
+    return f"issn:{issn}" if issn else str(state.get("title", ""))
 
 
 class LocalSource(Source):
@@ -93,6 +149,9 @@ class LocalSource(Source):
 
     def public_name(self, name: str) -> str:
         return Path(name).name
+
+    def label(self, name: str) -> str:
+        return conference.venue_of(Path(name).name) if name.endswith(LIST_SUFFIX) else ""
 
     def cache_key(self, name: str) -> str:
         """Hash every file that the source is read from."""
@@ -119,7 +178,7 @@ def _fetch_path(path: Path, context: FetchContext, state: FetchState) -> FetchRe
     if path.is_dir():
         return read_path(path)
     result = _read_feed_or_file(state, context.now.date(), str(path), _load)
-    return following.with_abstracts(result, context)
+    return following.completed(result, context)
 
 
 def read_path(path: Path) -> FetchResult:
@@ -181,6 +240,6 @@ def _read_feed_or_file(
     """Whatever comes in place of a feed is read as one, so it cannot replace the stored items."""
     load = cache(load)
     file = load(location)
-    if "items" in state or is_feed(file):
+    if following.is_feed_state(state) or is_feed(file):
         return following.new_items(file, state, today)
     return read_file(location, load)

@@ -5,7 +5,6 @@ by a blocking key and `resembles`. So merging the records that are linked to a c
 same papers as merging everything.
 """
 
-import copy
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Collection, Container, Iterable, Iterator, Mapping
@@ -17,12 +16,13 @@ from operator import attrgetter
 
 from recommender.identifiers import identifier_of
 from recommender.identity import (
-    WorkFinder,
-    authors_agree,
+    Likeness,
+    PaperFinder,
     lookup_keys,
-    name_words,
-    nearly_same,
+    name_key,
     overlap,
+    pair_authors,
+    same_paper,
     title_cores,
     title_key,
     words,
@@ -40,9 +40,6 @@ _MIN_WORD_LENGTH = 5  # shorter words make phrases that unrelated abstracts shar
 _SHINGLES_KEPT = 6
 
 MAX_BLOCK_SIZE = 20  # a blocking key that more records have is a stock phrase, and is ignored
-_MIN_TITLE_OVERLAP = 0.3  # of two titles, where the venue and all the authors agree
-
-_SIMILAR_TEXT = 0.4  # the share of words in common; unrelated papers on one topic reach a quarter
 
 
 @dataclass(eq=False)
@@ -58,14 +55,8 @@ class Record:
     paper_id: str | None = None  # of the stored paper that it belongs to
 
     @property
-    def place(self) -> RecordId:
+    def id(self) -> RecordId:
         return (*self.part, self.position)
-
-    def in_paper(self, paper_id: str) -> "Record":
-        """Return a copy that belongs to this paper, without making the keys again."""
-        record = copy.copy(self)
-        record.paper_id = paper_id
-        return record
 
     @property
     def precedence(self) -> tuple[bool, SourcePart, int]:
@@ -93,10 +84,10 @@ class Record:
         paper = self.paper
         # A typo is forgiven only after a word's second letter.
         keys = [" ".join([word[:2] for word in core]) for core in title_cores(paper.own_title)]
-        if team := " ".join(family_names(paper)):
+        if team := " ".join(_family_names(paper)):
             # Many papers have one Wang as their author, but few at one venue.
             keys.append(f"by:{team}:{paper.venue if len(paper.authors) == 1 else ''}")
-            keys.append(f"first:{' '.join(name_words(paper.authors[0].name))}")
+            keys.append(f"first:{' '.join(name_key(paper.authors[0]))}")
         return tuple(set(map(_hash, [*keys, *_min_hash_shingles(paper.abstract)])))
 
     @property
@@ -104,9 +95,8 @@ class Record:
         return {*self.exact_keys, *self.blocking_keys}
 
 
-def family_names(paper: Paper) -> list[str]:
-    """Return the last word of each author's family name."""
-    return ["".join(name_words(author.family)[-1:]) for author in paper.authors]
+def _family_names(paper: Paper) -> list[str]:
+    return [name_key(author)[1] for author in paper.authors]
 
 
 def _min_hash_shingles(text: str) -> list[str]:
@@ -136,7 +126,7 @@ class MergedPaper:
         """The stored papers that its records belong to."""
         return [record.paper_id for record in self.records if record.paper_id]
 
-    @property
+    @cached_property
     def aliases(self) -> list[str]:
         """The keys by which the paper's id is found again after its sources change."""
         return list(dict.fromkeys(alias for record in self.records for alias in record.aliases))
@@ -159,20 +149,20 @@ class MergedPaper:
         return replace(paper, date_added="", citation_key="", venue=venue)
 
 
-class Grouping:
-    """Records in works, which can be joined."""
+class _Grouping:
+    """Records grouped into papers, which can be joined."""
 
-    def __init__(self, works: Iterable[MergedPaper]) -> None:
-        self.work_of = {record: work for work in works for record in work.records}
+    def __init__(self, papers: Iterable[MergedPaper]) -> None:
+        self.paper_of = {record: merged for merged in papers for record in merged.records}
 
     @property
-    def works(self) -> list[MergedPaper]:
-        return list(dict.fromkeys(self.work_of.values()))
+    def papers(self) -> list[MergedPaper]:
+        return list(dict.fromkeys(self.paper_of.values()))
 
     def join(self, first: Record, second: Record) -> None:
-        records = {*self.work_of[first].records, *self.work_of[second].records}
+        records = {*self.paper_of[first].records, *self.paper_of[second].records}
         joined = MergedPaper(sorted(records, key=attrgetter("precedence")))
-        self.work_of.update(dict.fromkeys(records, joined))
+        self.paper_of.update(dict.fromkeys(records, joined))
 
 
 def merge(lists: Iterable[list[Paper]]) -> list[MergedPaper]:
@@ -189,13 +179,13 @@ def merge_records(
 ) -> list[MergedPaper]:
     """Make exact matches first, so that a fuzzy match cannot take a paper that has one."""
     ordered = sorted(records, key=attrgetter("precedence"))
-    grouping = Grouping(_exact_matches(ordered))
+    grouping = _Grouping(_exact_matches(ordered))
     for pair in _declared_versions(ordered):
         grouping.join(*pair)
     for first, second in _similar_pairs(grouping, ignored_keys):
-        if _is_version(grouping.work_of[first], grouping.work_of[second]):
+        if _is_version(grouping.paper_of[first], grouping.paper_of[second]):
             grouping.join(first, second)
-    return grouping.works
+    return grouping.papers
 
 
 def resembles(first: Record, second: Record) -> bool:
@@ -206,41 +196,41 @@ def resembles(first: Record, second: Record) -> bool:
     return _are_alike(first.paper, second.paper)
 
 
-def shared_aliases(works: Iterable[MergedPaper]) -> set[str]:
-    """Return the aliases that several works have, such as a book's DOI. They identify none."""
-    claims = Counter(alias for work in works for alias in work.aliases)
+def shared_aliases(papers: Iterable[MergedPaper]) -> set[str]:
+    """Return the aliases that several papers have, such as a book's DOI. They identify none."""
+    claims = Counter(alias for merged in papers for alias in merged.aliases)
     return {alias for alias, count in claims.items() if count > 1}
 
 
-def rejoin(works: list[MergedPaper], id_by_alias: Mapping[str, str]) -> list[MergedPaper]:
-    """Join the works that were once one paper, unless one part lists both.
+def rejoin(papers: list[MergedPaper], id_by_alias: Mapping[str, str]) -> list[MergedPaper]:
+    """Join the papers that were once one paper, unless one part lists both.
 
     A preprint can be rewritten until nothing but its history links it to the published paper.
     """
-    shared = shared_aliases(works)
-    grouping = Grouping(works)
+    shared = shared_aliases(papers)
+    grouping = _Grouping(papers)
     first_with_id: dict[str, Record] = {}
-    for work in works:
-        record = work.records[0]
-        aliased = (id_by_alias.get(alias) for alias in work.aliases if alias not in shared)
-        for paper_id in filter(None, [*work.paper_ids, *aliased]):
+    for merged in papers:
+        record = merged.records[0]
+        aliased = (id_by_alias.get(alias) for alias in merged.aliases if alias not in shared)
+        for paper_id in filter(None, [*merged.paper_ids, *aliased]):
             first = first_with_id.setdefault(paper_id, record)
-            if not grouping.work_of[first].parts & grouping.work_of[record].parts:
+            if not grouping.paper_of[first].parts & grouping.paper_of[record].parts:
                 grouping.join(first, record)
-    return grouping.works
+    return grouping.papers
 
 
 def _exact_matches(records: list[Record]) -> list[MergedPaper]:
-    finder = WorkFinder()
-    works: list[MergedPaper] = []
+    finder = PaperFinder()
+    papers: list[MergedPaper] = []
     for record in records:
         number = finder.find(record.paper)
         if number is None:
-            number = len(works)
-            works.append(MergedPaper([]))
-        works[number].records.append(record)
+            number = len(papers)
+            papers.append(MergedPaper([]))
+        papers[number].records.append(record)
         finder.add(number, record.paper)
-    return works
+    return papers
 
 
 def _declared_versions(records: list[Record]) -> Iterator[tuple[Record, Record]]:
@@ -252,14 +242,14 @@ def _declared_versions(records: list[Record]) -> Iterator[tuple[Record, Record]]
                 yield record, by_doi[identifier]
 
 
-def _similar_pairs(grouping: Grouping, ignored_keys: Container[int]) -> list[tuple[Record, Record]]:
-    """Return the records of different works that share a blocking key and resemble each other."""
-    work_of = grouping.work_of
-    if len({record.part for record in work_of}) == 1 and all(r.paper.own_title for r in work_of):
+def _similar_pairs(grouping: _Grouping, ignored_keys: Container[int]) -> list[tuple[Record, Record]]:
+    """Return the records of different papers that share a blocking key and resemble each other."""
+    paper_of = grouping.paper_of
+    if len({record.part for record in paper_of}) == 1 and all(r.paper.own_title for r in paper_of):
         return []  # spares making the keys
-    sizes = Counter(key for record in work_of for key in record.blocking_keys)
+    sizes = Counter(key for record in paper_of for key in record.blocking_keys)
     blocks = defaultdict(list)
-    for record in sorted(work_of, key=attrgetter("precedence")):
+    for record in sorted(paper_of, key=attrgetter("precedence")):
         for key in record.blocking_keys:
             if 1 < sizes[key] <= MAX_BLOCK_SIZE and key not in ignored_keys:
                 blocks[key].append(record)
@@ -267,7 +257,7 @@ def _similar_pairs(grouping: Grouping, ignored_keys: Container[int]) -> list[tup
         (first, second)
         for block in blocks.values()
         for first, second in combinations(block, 2)
-        if work_of[first] is not work_of[second]
+        if paper_of[first] is not paper_of[second]
     }
     return sorted((pair for pair in candidates if resembles(*pair)), key=_most_similar_first)
 
@@ -278,7 +268,7 @@ def _most_similar_first(pair: tuple[Record, Record]) -> tuple[object, ...]:
 
 
 def _is_version(first: MergedPaper, second: MergedPaper) -> bool:
-    """Compare two works by all that their records say."""
+    """Compare two papers by all that their records say."""
     if first.paper.own_title and second.paper.own_title and first.parts & second.parts:
         return False
     return first is not second and _are_alike(first.paper, second.paper)
@@ -289,15 +279,15 @@ def _are_alike(first: Paper, second: Paper) -> bool:
         return False  # equal ids would have been an exact match
     if is_on_preprint_server(first) and first.venue == second.venue:
         return False  # likewise for any other preprint server
-    return nearly_same(first, second) or _is_retitled(first, second)
+    return same_paper(first, second, Likeness.VERSION) or _is_retitled(first, second)
 
 
 def _is_retitled(first: Paper, second: Paper) -> bool:
     return (
         bool(first.venue and first.authors)
         and first.venue == second.venue
-        and family_names(first) == family_names(second)
-        and overlap(words(first.title), words(second.title)) >= _MIN_TITLE_OVERLAP
+        and _family_names(first) == _family_names(second)
+        and same_paper(first, second, Likeness.RELATED)
     )
 
 
@@ -323,7 +313,7 @@ def find_title_changes(before: Collection[Paper], after: Collection[Paper]) -> d
         for old, new in replaced:
             # Some formats have no keys, and neither have records stored by version 0.1.0.
             same_entry = field == "url" and is_stable and old.citation_key in ("", new.citation_key)
-            if _may_be_same(old, new) and (same_entry or _has_similar_text(old, new)):
+            if _is_same_entry(old, new, has_same_address=same_entry):
                 changes.setdefault(new, old)
     return changes
 
@@ -334,13 +324,26 @@ def _by_unique_value(records: Collection[Paper], field: str) -> dict[str, Paper]
     return {value_of(record): record for record in records if counts[value_of(record)] == 1}
 
 
-def _may_be_same(old: Paper, new: Paper) -> bool:
+def _is_same_entry(old: Paper, new: Paper, *, has_same_address: bool) -> bool:
     """Where both records have identifiers, those decide."""
-    identified = all(record.doi or record.identifiers for record in (old, new))
-    return not identified and authors_agree(old, new)
+    if all(record.doi or record.identifiers for record in (old, new)):
+        return False
+    if not has_same_address:
+        return same_paper(old, new, Likeness.RELATED)
+    return not (old.authors and new.authors) or bool(pair_authors(old.authors, new.authors))
 
 
-def _has_similar_text(old: Paper, new: Paper) -> bool:
-    if old.abstract and new.abstract:
-        return overlap(words(old.abstract), words(new.abstract)) >= _SIMILAR_TEXT
-    return overlap(words(old.title), words(new.title)) >= _SIMILAR_TEXT
+def left_out(before: Collection[Paper], after: Collection[Paper]) -> list[Paper]:
+    """Return the records in `before` of which `after` has no version, not even a revised one."""
+    revised = set(find_title_changes(before, after).values())
+    gone, came = set(before) - set(after) - revised, set(after) - set(before)
+    if not gone:
+        return []
+    titles = set(map(title_key, after))
+    gone_in_order = [paper for paper in before if paper in gone and title_key(paper) not in titles]
+    return [
+        record.paper
+        for merged in merge([gone_in_order, [paper for paper in after if paper in came]])
+        if merged.parts == {(0, "")}
+        for record in merged.records
+    ]

@@ -72,8 +72,11 @@ class PmlrConferenceSource(Source):
     example = "aistats-2025"
 
     def parts(self, name: str, context: FetchContext) -> Parts:
+        return {"pmlr": partial(_fetch_conference, self.label(name), context)}
+
+    def label(self, name: str) -> str:
         conference, _, year = name.partition("-")
-        return {"pmlr": partial(_fetch_conference, f"{_CONFERENCES[conference]} {year}", context)}
+        return f"{_CONFERENCES[conference]} {year}"
 
     def suggestions(self, year: int) -> list[str]:
         return [f"{conference}-{year - age}" for conference in _CONFERENCES for age in range(2)]

@@ -9,12 +9,13 @@ from typing import Any, Protocol
 from recommender.paper import Paper
 from recommender.reading.files import File
 from seeds.download import Downloader, SourceError, file_name
-from seeds.replies import ResultPage, Row
+from seeds.replies import ResultPage, Row, is_withdrawn
 
 # JSON values for the next fetch, such as an ETag. They are stored together with the papers.
 FetchState = dict[str, Any]
 FileLoader = Callable[[str], File]  # takes a path or a URL
 
+DISALLOWED = "disallowed"  # a key of the state while robots.txt forbids unattended fetches
 MAX_ROWS = 10_000  # in one range of days
 
 _DAY = timedelta(days=1)
@@ -39,6 +40,8 @@ class FetchResult:
     state: FetchState = field(default_factory=dict)
     incremental: bool = False  # the papers add to the stored ones instead of replacing them
     revisions: list[Paper] = field(default_factory=list)  # ignored unless the paper is stored
+    withdrawn: list[Paper] = field(default_factory=list)  # their stored records leave
+    skipped: bool = False  # robots.txt disallowed the download
 
     def apply_to(self, stored: dict[int, Paper]) -> dict[int, Paper]:
         """Return the part's records by position.
@@ -53,7 +56,11 @@ class FetchResult:
             records.setdefault(positions.setdefault(paper.identifiers[:1], next_free), paper)
         for paper in (*self.papers, *self.revisions):
             if (position := positions.get(paper.identifiers[:1])) is not None:
-                records[position] = replace(paper, date_added=records[position].date_added)
+                before = records[position]
+                abstract = paper.abstract or before.abstract  # which may have been looked up
+                records[position] = replace(paper, abstract=abstract, date_added=before.date_added)
+        for paper in self.withdrawn:
+            records.pop(positions.get(paper.identifiers[:1], -1), None)
         return records
 
 
@@ -88,6 +95,10 @@ class Source(Protocol):
         """Return the name without anything that visitors must not see."""
         return name
 
+    def label(self, name: str) -> str:
+        """Return what people call it, such as "ICML 2026", if the name alone shows that."""
+        return self.preprint_venue
+
     def suggestions(self, year: int) -> list[str]:
         """Return the names that complete what is typed on the Sources page."""
         return []
@@ -118,6 +129,15 @@ class DatedSource(Source):
         return {"main": partial(self.fetch, name, context)}
 
     def fetch(self, name: str, context: FetchContext, state: FetchState) -> FetchResult:
+        return self.fetch_days(name, partial(self.papers, name, context), context, state)
+
+    def fetch_days(
+        self,
+        name: str,
+        papers_of: Callable[[date, date], Iterator[Paper]],
+        context: FetchContext,
+        state: FetchState,
+    ) -> FetchResult:
         today = context.now.date()
         since = today - self.first_range + _DAY
         if state:  # the day is in the future if the clock was ahead
@@ -132,7 +152,7 @@ class DatedSource(Source):
         try:
             while since <= today:
                 until = min(since + self.step - _DAY, today)
-                for paper in self.papers(name, context, since, until):
+                for paper in papers_of(since, until):
                     papers[paper.identifiers[0]] = replace(paper, date_added=today.isoformat())
                 since += self.step
             since = today - self.overlap
@@ -144,12 +164,13 @@ class DatedSource(Source):
         if not papers and not state:
             warnings.append(f"{name} has no papers since {start}.")
         return FetchResult(
-            list(papers.values()),
+            [paper for paper in papers.values() if not is_withdrawn(paper)],
             warnings,
             complete=failure is None,
             retry_after=failure.retry_after if failure else timedelta(),
             state={"since": since.isoformat()},
             incremental=True,
+            withdrawn=list(filter(is_withdrawn, papers.values())),
         )
 
 
@@ -162,7 +183,8 @@ def all_rows(service: str, get_page: Callable[[str, int], ResultPage]) -> Iterat
             raise SourceError(f"{service} lists over {MAX_ROWS:,} papers for a few days")
         if received < page.total and page.rows in ([], previous):
             raise SourceError(
-                f"{service}'s answer stopped after {received:,} of {page.total:,} papers"
+                f"{service}'s answer stopped after {received:,} of {page.total:,} papers",
+                temporary=True,
             )
         yield from page.rows
         cursor, received, previous = page.cursor, received + len(page.rows), page.rows
@@ -175,6 +197,8 @@ def fetch_if_changed(
 ) -> FetchResult:
     """Download and read `url`, unless it and the other files that `read` loaded are unchanged."""
     known = state["validators"] if url in state.get("validators", {}) else {}
+    if state.get("missing"):  # papers that the next whole reply must confirm as gone
+        known = {}
     replies = {
         address: downloader.get_from_site(address, headers) for address, headers in known.items()
     }

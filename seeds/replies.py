@@ -2,6 +2,7 @@
 another type, and the text of articles.
 """
 
+import contextlib
 import io
 import json
 import re
@@ -12,6 +13,7 @@ from typing import Any
 
 import feedparser
 
+from recommender.paper import Paper
 from recommender.text.cleaning import clean_text, tidy
 from seeds.download import SourceError, unexpected_reply
 
@@ -19,6 +21,9 @@ Row = dict[str, Any]
 
 # feedparser reads a bare "R&D" as an entity, and gives "R&D;". A NUL follows every & in UTF-16.
 _BARE_AMPERSAND = re.compile(rb"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!#?\w+;|\0)", re.DOTALL)
+# feedparser would put such an element's text in place of its own list of that name.
+_RESERVED_TAG = re.compile(rb"<(/?)(authors|contributors|links|tags)(?=[\s/>])")
+_ITEM_START = re.compile(rb"(?=<(?:item|entry)[\s>])")
 _END_TAG = re.compile(rb"</(?:rss|feed|rdf:RDF)>")
 _TAIL_BYTES = 2000
 
@@ -28,7 +33,16 @@ _NOTICE_TITLE = re.compile(
          (?:correction|retraction(?:\ note|\ notice)?|retracted(?:\ article)?|withdrawn|addendum
             |editorial(?:\ note)?|(?:editorial\ )?expression\ of\ concern) \ ?(?::|$)
        | (?:erratum|corrigendum)\b
-       | (?:in\ this\ issue|issue\ information|editorial\ board|table\ of\ contents|masthead)$ )
+       # Covers and front matter, alone or before a colon, an issue's number or a bracket.
+       | (?: (?:(?:inside|outside|front|back|supplementary|issue|journal)\ ){0,2}
+             cover(?:\ (?:picture|image|feature|profile|art|page|story|\d))?
+           | frontispiece | (?:cover\ and\ )?(?:front|back)\ ?matter | blank\ page | advertisement
+           | (?:issue\ )?(?:editorial\ )?masthead | in\ this\ issue | editorial\ board | title\ page
+           | (?:table\ of\ )?contents(?:\ list)? | (?:author|subject|volume)\ index
+           | (?:issue|issue\ publication)\ information | graphical\ abstracts? | call\ for\ papers
+         ) (?: $ | \ ?[:(/] | \ [–—-]\ | ,\ Vol ) )
+    | .{0,120}\ (?:Publication|Society)\ Information$ | (?:.{0,120}\ )?Information\ for\ Authors$
+    | .*\ \([A-Z][^()]{2,60}\ \d{1,2}/20\d\d\)$  # a cover, with its issue
     # "Correction for motion in MRI" is research.
     | (?:Correction|Retraction|Reply)\ (?:to|for)
       (?: : | \ [“"‘] | \ Supporting | \ [^,:]{1,40}\ et\ al | \ [A-Z]\S+(?:\ and\ [A-Z]\S+)?[,:] )
@@ -38,6 +52,18 @@ _NOTICE_TITLE = re.compile(
 _NOTICE_LABELS = frozenset(
     {"correction", "corrigendum", "erratum", "published erratum", "retraction", "withdrawn"}
     | {"retraction of publication", "retraction notice", "expression of concern"}
+    | {"cover", "cover picture", "front cover", "back cover", "frontispiece", "issue information"}
+)
+_WITHDRAWN_TITLE = re.compile(
+    r"\W?(?:withdrawn|retracted(?: article)?) ?(?:[:\]]|$)", re.IGNORECASE
+)
+_WITHDRAWN_TEXT = re.compile(
+    r"(?:arXiv admin note: |Withdrawal statement:? )?(?:"
+    r"(?:(?:this|the) )?(?:paper|manuscript|article|submission|preprint|version|work) "
+    r"(?:has been |is being |is |was )?withdrawn\b|withdrawn(?:[.:;,]| by| due| because|$)"
+    r"|(?:we|the authors?) (?:have |has |are )?(?:decided to )?withdraw(?:n|ing)? "
+    r"(?:this|the|our|their) (?:paper|manuscript|article|submission|preprint))",
+    re.IGNORECASE,
 )
 _NEWS_LABELS = frozenset(
     {"news", "editorial", "preview", "in depth", "book review", "books et al.", "obituary"}
@@ -111,13 +137,30 @@ def value_at(row: Any, *path: str | int) -> Any:
 def parse_feed(data: bytes, name: str, *formats: str) -> tuple[Any, list[Any]]:
     """Return the feed's own fields and its entries. `formats` are "RSS", "Atom" or both."""
     escaped = _BARE_AMPERSAND.sub(lambda match: match[1] or b"&amp;", data)
-    # A stream, because feedparser takes bytes for a file's name. Abstracts may be TeX, not HTML.
-    parsed = feedparser.parse(io.BytesIO(escaped), sanitize_html=False, resolve_relative_uris=False)
+    parsed = _parse_items(_RESERVED_TAG.sub(rb"<\1item_\2", escaped))
     is_cut_off = parsed.bozo and not _END_TAG.search(data[-_TAIL_BYTES:].replace(b"\0", b""))
     is_expected = text_of(parsed, "version").startswith(tuple(map(str.lower, formats)))
     if is_cut_off or not is_expected or not (parsed.feed or parsed.entries):
         raise unexpected_reply(name, data, " or ".join(formats))
     return parsed.feed, parsed.entries
+
+
+def _parse_items(data: bytes) -> Any:
+    """If feedparser fails on an item, as on "&#xD800;", that item comes out empty."""
+    if parsed := _parse_xml(data):
+        return parsed
+    head, *items = _ITEM_START.split(data)
+    parsed = _parse_xml(head) or _parse_xml(b"")
+    for item in items:
+        alone = _parse_xml(head + item)
+        parsed.entries.append(alone.entries[0] if alone and alone.entries else {})
+    return parsed
+
+
+def _parse_xml(data: bytes) -> Any:
+    # A stream, because feedparser takes bytes for a file's name. Abstracts may be TeX, not HTML.
+    with contextlib.suppress(Exception):
+        return feedparser.parse(io.BytesIO(data), sanitize_html=False, resolve_relative_uris=False)
 
 
 def text_of(element: Any, name: str) -> str:
@@ -127,7 +170,7 @@ def text_of(element: Any, name: str) -> str:
 
 def day_of(element: Any, name: str = "published") -> date | None:
     moment = dict.get(element, f"{name}_parsed")  # feedparser's own get() warns about "updated"
-    return date(*moment[:3]) if moment else None
+    return date(*moment[:3]) if moment and moment[0] > 0 else None
 
 
 @dataclass(frozen=True)
@@ -140,6 +183,12 @@ class ResultPage:
 def is_notice(title: str, labels: Iterable[str] = ()) -> bool:
     """Whether an item is a correction, a retraction or front matter. `labels` are its types."""
     return bool(_NOTICE_TITLE.match(title)) or not _NOTICE_LABELS.isdisjoint(map(str.lower, labels))
+
+
+def is_withdrawn(paper: Paper, labels: Iterable[str] = ()) -> bool:
+    """Whether a record says that its paper is withdrawn. `labels` are its type or its comment."""
+    texts = (paper.abstract, *labels)
+    return bool(_WITHDRAWN_TITLE.match(paper.title)) or any(map(_WITHDRAWN_TEXT.match, texts))
 
 
 def is_news(doi: str, labels: Iterable[str] = ()) -> bool:

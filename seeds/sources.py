@@ -13,12 +13,12 @@ from seeds.anthology import AnthologySource
 from seeds.arxiv import ArxivSource
 from seeds.biorxiv import SERVERS, BiorxivSource
 from seeds.conference import CONFERENCES, ConferenceSource
-from seeds.crossref import IssnSource
 from seeds.download import DisallowedError, Downloader, SourceError, robots_check
 from seeds.europe_pmc import PubmedSource
-from seeds.files import LocalSource, UrlSource
+from seeds.files import LocalSource, UrlSource, WebPageError
+from seeds.journals import IssnSource, source_by_title
 from seeds.pmlr import PmlrConferenceSource, PmlrSource
-from seeds.protocol import FetchContext, FetchResult, FetchState, Source
+from seeds.protocol import DISALLOWED, FetchContext, FetchResult, FetchState, Source
 
 _log = logging.getLogger(__name__)
 
@@ -39,7 +39,8 @@ BASE_URLS = {setting: url for source in SOURCES for setting, url in source.base_
 BASE_URLS |= semantic_scholar.BASE_URLS
 EXAMPLE_NAMES = ", ".join(source.example for source in SOURCES if source.example)
 
-_DISALLOWED = "disallowed"
+_MAY_BE_A_JOURNAL = re.compile(r"(?!.*\.\w{2,5}$)(?!\S*[-_:]\S*$)[^\W\d_][^/\\]{1,200}")
+_MAX_TITLE_LENGTH = 100
 _PREPRINT_VENUES = {source.preprint_venue for source in SOURCES if source.preprint_venue}
 
 
@@ -69,6 +70,11 @@ def public_name(name: str) -> str:
     return source_for(name).public_name(name)
 
 
+def title_in(states: Mapping[str, FetchState]) -> str:
+    """Return the title of a feed or a journal, once it has loaded."""
+    return str(states.get("main", {}).get("title", ""))[:_MAX_TITLE_LENGTH]
+
+
 def is_on_preprint_server(paper: Paper) -> bool:
     return paper.venue in _PREPRINT_VENUES
 
@@ -80,6 +86,12 @@ class FetchReport:
     name: str
     results: dict[str, FetchResult] = field(default_factory=dict)  # by part
     errors: list[SourceError] = field(default_factory=list)  # of the parts that failed
+    title: str = ""  # of the feed or the journal, from an earlier fetch
+
+    @property
+    def is_refusal(self) -> bool:
+        """Whether nothing came, for a cause that shows the source to be wrong, such as a 404."""
+        return not self.results and not any(error.temporary for error in self.errors)
 
     @property
     def any_complete(self) -> bool:
@@ -90,6 +102,12 @@ class FetchReport:
         return not self.errors and all(result.complete for result in self.results.values())
 
     @property
+    def needs_retry(self) -> bool:
+        """False if the parts that failed beside a good one will stay so, as after a 404."""
+        is_cut_short = not all(result.complete for result in self.results.values())
+        return not self.results or is_cut_short or any(error.temporary for error in self.errors)
+
+    @property
     def retry_after(self) -> timedelta:
         parts: list[FetchResult | SourceError] = [*self.results.values(), *self.errors]
         return max(part.retry_after for part in parts)
@@ -97,7 +115,9 @@ class FetchReport:
     @property
     def cause(self) -> str:
         causes = dict.fromkeys(error.cause for error in self.errors)
-        return f"{public_name(self.name)} could not be loaded: {', and '.join(causes)}"
+        return (
+            f"{self.title or public_name(self.name)} could not be loaded: {', and '.join(causes)}"
+        )
 
     @property
     def warnings(self) -> list[str]:
@@ -124,6 +144,29 @@ class Fetcher:
         """Return what a look-up needs."""
         return FetchContext(self._downloader, self._base_urls, now or datetime.now(UTC), self._key)
 
+    def find_source(self, text: str, *, paths: bool = True) -> str:
+        """Like `canonical_name`, but also ask Crossref for a journal of that name."""
+        source = source_for(text)
+        if name := (paths or not source.is_local) and source.canonical_name(text):
+            return name
+        if _MAY_BE_A_JOURNAL.fullmatch(title := text.strip()):
+            try:
+                if journal := source_by_title(title, self.context()):
+                    return journal
+            except SourceError as error:
+                raise BibscoutError(
+                    f"“{title}” is not a known name, and no journal could be looked up, as "
+                    f"{error.cause}",
+                    f"try again later, or use a name like {EXAMPLE_NAMES}",
+                ) from None
+        if paths:
+            return canonical_name(text)
+        raise BibscoutError(
+            f"“{title[:100]}” is neither a known name, a journal nor an address",
+            f"use a name like {EXAMPLE_NAMES}, or an address with its https://. "
+            "Add a file with “bibscout sources add”",
+        )
+
     def fetch(
         self,
         name: str,
@@ -133,39 +176,47 @@ class Fetcher:
         *,
         unattended: bool = False,
     ) -> FetchReport:
-        """An unattended fetch obeys robots.txt. One that a person asks for is like a browser's."""
+        """An unattended fetch obeys robots.txt. One that a person asks for is like a browser's.
+
+        A journal's web page leads to the journal or its feed, which the report then names.
+        """
         robots = robots_check(self._downloader) if unattended else None
         downloader = replace(self._downloader, show_progress=show, check_robots=robots)
         context = replace(self.context(now), downloader=downloader)
-        report = FetchReport(name)
-        for part, fetch_part in source_for(name).parts(name, context).items():
-            try:
-                state = (states or {}).get(part, {})
-                report.results[part] = _fetch_unless_disallowed(fetch_part, state)
-            except SourceError as error:
-                report.errors.append(error)
-            except BibscoutError as error:
-                report.errors.append(SourceError(error.cause))
-            except Exception as error:  # a bug in one reader must not stop the other sources
-                _log.exception("A source could not be read.")
-                cause = f"bibscout failed on its content ({type(error).__name__})"
-                report.errors.append(SourceError(cause))
+        report = _fetch_parts(name, states or {}, context)
+        for error in report.errors:
+            if isinstance(error, WebPageError):
+                return _fetch_parts(error.source, {}, context)
         return report
+
+
+def _fetch_parts(name: str, states: Mapping[str, FetchState], context: FetchContext) -> FetchReport:
+    report = FetchReport(name, title=title_in(states))
+    for part, fetch_part in source_for(name).parts(name, context).items():
+        try:
+            report.results[part] = _fetch_unless_disallowed(fetch_part, states.get(part, {}))
+        except SourceError as error:
+            report.errors.append(error)
+        except BibscoutError as error:
+            report.errors.append(SourceError(error.cause))
+        except Exception as error:  # a bug in one reader must not stop the other sources
+            _log.exception("A source could not be read.")
+            cause = f"bibscout failed on its content ({type(error).__name__})"
+            report.errors.append(SourceError(cause))
+    return report
 
 
 def _fetch_unless_disallowed(
     fetch: Callable[[FetchState], FetchResult], state: FetchState
 ) -> FetchResult:
     """A disallowed part that has loaded before is no failure: it stays as it is, and is marked."""
-    state = {key: value for key, value in state.items() if key != _DISALLOWED}
+    state = {key: value for key, value in state.items() if key != DISALLOWED}
     try:
         return fetch(state)
     except DisallowedError:
         if not state:
             raise
-        marked = state | {_DISALLOWED: True}
-        return FetchResult([], state.get("warnings", []), state=marked, incremental=True)
-
-
-def is_disallowed(state: FetchState) -> bool:
-    return _DISALLOWED in state
+        marked = state | {DISALLOWED: True}
+        return FetchResult(
+            [], state.get("warnings", []), state=marked, incremental=True, skipped=True
+        )

@@ -9,6 +9,7 @@ from tests.arxiv_stand_in import reply
 from tests.support import StandIn
 
 ISSN = "0896-6273"
+ONLINE_ISSN = "1097-4199"
 JOURNAL = "Kettle Letters"
 SETTINGS = ("biorxiv_api_url", "europe_pmc_url", "crossref_url")
 
@@ -41,6 +42,7 @@ def europe_pmc_row(number, one, day, **changes):
         "authorList": {"author": authors},
         "journalInfo": {"volume": "7", "journal": {"title": JOURNAL, "issn": ISSN}},
         "firstPublicationDate": str(day),
+        "firstIndexDate": str(day),
         "abstractText": escape(one.abstract),
     } | changes
 
@@ -84,9 +86,9 @@ def feed_item(number, one, description=""):
 <dc:identifier>doi:{article_doi(number)}</dc:identifier></item>"""
 
 
-def journal_feed(items):
+def journal_feed(items, title=JOURNAL):
     return f"""<?xml version="1.0" encoding="UTF-8"?>
-<rss version="2.0" xmlns:dc="http://purl.org/dc/elements/1.1/"><channel><title>{JOURNAL}</title>
+<rss version="2.0" xmlns:dc="http://purl.org/dc/elements/1.1/"><channel><title>{title}</title>
 {"".join(items)}</channel></rss>""".encode()
 
 
@@ -103,10 +105,11 @@ class Journals(StandIn):
     def __init__(self):
         super().__init__()
         self.biorxiv, self.europe_pmc, self.crossref = [], [], []
+        self.registry = [{"title": JOURNAL, "publisher": "Tea Press", "ISSN": [ISSN, ONLINE_ISSN]}]
         self.page_size = 30
         self.feed_url = f"{self.url}/feed.xml"
         self.files = _Routes(
-            details=self.details, search=self.search, journals=self.works, works=self.works
+            details=self.details, search=self.search, journals=self.journals, works=self.works
         )
 
     def asked(self, route):
@@ -122,23 +125,35 @@ class Journals(StandIn):
         query = _query(request)
         assert query["resultType"] == "core"
         assert len(query["query"]) <= 1500
-        if days := re.search(r"FIRST_PDATE:\[(\S+) TO (\S+)\]", query["query"]):
-            rows = [r for r in self.europe_pmc if days[1] <= r["firstPublicationDate"] <= days[2]]
+        if days := re.search(r"FIRST_IDATE:\[(\S+) TO (\S+)\]", query["query"]):
+            rows = [r for r in self.europe_pmc if days[1] <= r["firstIndexDate"] <= days[2]]
         else:
             rows = [row for row in self.europe_pmc if f'DOI:"{row["doi"]}"' in query["query"]]
         reply(europe_pmc_page(*self._page(rows, query["cursorMark"])))(request)
 
-    def works(self, request):
+    def journals(self, request):
+        _, _, issn, works, *_ = f"{urlsplit(request.path).path}//".split("/")
+        if not issn:
+            wanted = set(_query(request)["query"].lower().split())
+            rows = [row for row in self.registry if wanted & set(row["title"].lower().split())]
+            return reply(crossref_page(rows, len(rows)))(request)
+        journal = next((row for row in self.registry if issn in row["ISSN"]), None)
+        if journal is None:
+            return reply(b"Resource not found.", status=404)(request)
+        if works:
+            return self.works(request, issn)
+        return reply(json.dumps({"status": "ok", "message": journal}).encode())(request)
+
+    def works(self, request, issn=None):
         query = _query(request)
         filters = query["filter"].split(",")
-        if request.path.startswith("/works"):
-            rows = [row for row in self.crossref if f"doi:{row['DOI']}" in filters]
-        elif request.path.startswith(f"/journals/{ISSN}/"):
+        if issn:
             days = dict(text.split(":") for text in filters)
             first, last = days["from-created-date"], days["until-created-date"]
             rows = [r for r in self.crossref if first <= r["created"]["date-time"][:10] <= last]
+            rows = [row for row in rows if issn in row["ISSN"]]
         else:
-            return reply(b"Resource not found.", status=404)(request)
+            rows = [row for row in self.crossref if f"doi:{row['DOI']}" in filters]
         selected = query["select"].split(",")
         rows = [{name: row[name] for name in selected if name in row} for row in rows]
         return reply(crossref_page(*self._page(rows, query["cursor"])))(request)

@@ -17,7 +17,7 @@ from recommender.index.segment import Labelled
 from recommender.index.segment_store import Manifest, SegmentStore
 from recommender.progress import tracked
 from recommender.ranking.index import Index
-from server.services.merging import plan_update
+from server.services.merging import update_catalog
 from server.settings import Settings
 from server.store import catalog, catalog_history
 from server.store.catalog import Origin
@@ -110,7 +110,7 @@ class SnapshotLoader:
             if checkpoint:
                 self._manifest = self._follow(db, checkpoint)
         if not (checkpoint and self._manifest):
-            self._store_sample()
+            update_catalog(self._database, datetime.now(UTC))  # stores the sample
             return self._load()
         return Snapshot(checkpoint, state.is_sample, Index.of_segments(self._manifest.parts))
 
@@ -124,12 +124,6 @@ class SnapshotLoader:
         ids = catalog_history.changed_ids(db, since)
         parts, state = base.parts if base and since else [], [checkpoint.version, checkpoint.token]
         return self._store.update(parts, ids, _changed_papers(db, since, len(ids)), state)
-
-    def _store_sample(self) -> None:
-        update = plan_update(self._database, {}, datetime.now(UTC))
-        with self._database.write() as db:
-            if not catalog.get_state(db).version:
-                update.apply(db, datetime.now(UTC))
 
 
 def _changed_papers(db: Transaction, since: int, at_most: int) -> Iterator[Labelled]:

@@ -26,8 +26,8 @@ class CatalogState:
 
 
 def get_state(db: Transaction) -> CatalogState:
-    _, *values = db.execute(select(catalog_state)).one()
-    return CatalogState(*values)
+    state = db.execute(select(catalog_state)).one()
+    return CatalogState(state.version, state.is_sample, state.changed_at)
 
 
 def paper_from(row: Row[*tuple[Any, ...]]) -> Paper:

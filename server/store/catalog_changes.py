@@ -1,15 +1,16 @@
-"""Reading the papers that a change affects, and applying it to the merged catalogue."""
+"""Changing the merged catalogue: the papers, their aliases and its version."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, bindparam, delete, exists, func, insert, or_, select, update
+from sqlalchemy import ColumnElement, and_, bindparam, delete, exists, false, func, insert, or_, select, update
 
 from recommender.export.entries import unused_key
 from recommender.paper import Paper
 from recommender.progress import tracked
+from seeds.merging import Record, RecordId
 from server.store.catalog import get_state
 from server.store.catalog_history import add_version
 from server.store.engine.database import Transaction, batches
@@ -28,20 +29,25 @@ class Listing:
 class StoredPapers:
     listings: dict[str, Listing]  # by id, oldest first; without papers that were merged away
     listed: set[str]
+    hidden: set[str]  # stored, and waiting for the rest of their source
     in_use: set[str]  # marked or sent, though no source lists them
 
 
 @dataclass
-class CatalogChanges:
-    is_sample: bool
-    new: dict[str, Listing] = field(default_factory=dict)
-    citation_keys: dict[str, str] = field(default_factory=dict)  # of those, before any numbering
-    changed: dict[str, Listing] = field(default_factory=dict)
-    revised: list[str] = field(default_factory=list)  # of those, the ones whose fields changed
-    unlisted: list[str] = field(default_factory=list)
-    deleted: set[str] = field(default_factory=set)  # unless they are in use by then
-    merged_into: dict[str, str] = field(default_factory=dict)  # absorbed id to surviving id
-    aliases: dict[str, str] = field(default_factory=dict)  # alias to id, where new or changed
+class PaperChange:
+    """What happens to one paper and its records."""
+
+    id: str
+    listing: Listing | None = None  # if it is new, changed or listed again
+    citation_key: str = ""  # of a new paper, before any numbering
+    is_listed: bool = False  # before the change
+    is_revised: bool = False  # its fields change
+    leaves: bool = False
+    merged_into: str = ""
+    aliases: list[str] = field(default_factory=list)  # that lead to it from now on
+    removed: list[RecordId] = field(default_factory=list)
+    added: list[Record] = field(default_factory=list)
+    moved: list[Record] = field(default_factory=list)  # here, from another paper
 
 
 def read_papers(db: Transaction, ids: set[str]) -> StoredPapers:
@@ -52,12 +58,13 @@ def read_papers(db: Transaction, ids: set[str]) -> StoredPapers:
         row
         for batch in batches(ids | used_ids)
         for row in db.execute(select(papers).where(papers.c.id.in_(batch)))
-        if not row.merged_into and (row.id in ids or not row.listed)
+        if not row.merged_into and (row.id in ids or row.unlisted_at)
     ]
     rows.sort(key=lambda row: (row.first_seen_at, row.id))
     return StoredPapers(
         {row.id: Listing(Paper.from_record(row.record), row.source_ids) for row in rows},
         {row.id for row in rows if row.listed},
+        {row.id for row in rows if not (row.listed or row.unlisted_at)},
         used_ids,
     )
 
@@ -71,17 +78,32 @@ def ids_by_alias(db: Transaction, aliases: Iterable[str]) -> dict[str, str]:
     }
 
 
+def existing_ids(db: Transaction, ids: Iterable[str]) -> set[str]:
+    query = select(papers.c.id).where(papers.c.id.in_(bindparam("ids")))
+    return {found for batch in batches(ids) for found in db.scalars(query, {"ids": batch})}
+
+
 def count_listed(db: Transaction) -> int:
     return db.execute(select(func.count()).where(papers.c.listed)).scalar_one()
 
 
-def listed_without_records(db: Transaction) -> set[str]:
-    has_record = exists().where(source_records.c.paper_id == papers.c.id)
-    return set(db.scalars(select(papers.c.id).where(papers.c.listed, ~has_record)))
+def listed_ids(db: Transaction) -> set[str]:
+    return set(db.scalars(select(papers.c.id).where(papers.c.listed)))
+
+
+def hidden_ids(db: Transaction, source_id: int | None) -> set[str]:
+    """Return the source's papers that are stored, and wait for the rest of it."""
+    return set(db.scalars(select(papers.c.id).where(_is_hidden(source_id))))
+
+
+def _is_hidden(source_id: int | None) -> ColumnElement[bool]:
+    records = source_records.c
+    has_record = exists().where(records.paper_id == papers.c.id, records.source_id == source_id)
+    return and_(papers.c.listed == false(), has_record)
 
 
 def is_in_use() -> ColumnElement[bool]:
-    """Whether a mark, an edition or any other row of a user's refers to the paper."""
+    """Whether a mark, a sent record or any other row of a user's refers to the paper."""
     return or_(
         *(
             exists().where(key.parent == papers.c.id)
@@ -92,59 +114,96 @@ def is_in_use() -> ColumnElement[bool]:
     )
 
 
-def apply_changes(db: Transaction, changes: CatalogChanges, now: datetime) -> None:
+def count_writes(db: Transaction) -> int:
+    """A plan holds for as long as this number does."""
+    return int(db.execute(select(catalog_state.c.writes)).scalar_one())
+
+
+def note_write(db: Transaction) -> None:
+    db.execute(update(catalog_state).values(writes=catalog_state.c.writes + 1))
+
+
+def write_papers(
+    db: Transaction, changes: Collection[PaperChange], now: datetime, *, hide_new: bool
+) -> None:
+    """Write them for the next version. A new paper gets its permanent citation key here."""
+    version = get_state(db).version + 1
+
+    def rows(batch: list[PaperChange]) -> list[dict[str, Any]]:
+        return [
+            {
+                "record": change.listing.paper.to_record(),
+                "source_ids": change.listing.source_ids,
+                "listed": change.is_listed or not hide_new,
+            }
+            for change in batch
+            if change.listing
+        ]
+
+    for ids in batches(change.id for change in changes if change.leaves):
+        leaving = update(papers).where(papers.c.id.in_(ids))
+        db.execute(leaving.values(listed=False, unlisted_at=now, version=version))
+    for batch in batches(one for one in changes if one.listing and not one.citation_key):
+        changed = update(papers).where(papers.c.id == bindparam("paper"))
+        db.execute(
+            changed.values(unlisted_at=None, version=version),
+            [row | {"paper": one.id} for row, one in zip(rows(batch), batch, strict=True)],
+        )
+    for batch in batches(change for change in changes if change.citation_key):
+        keys = _unused_keys(db, [change.citation_key for change in batch])
+        new = zip(rows(batch), batch, keys, strict=True)
+        db.execute(
+            insert(papers).values(first_seen_at=now, version=version),
+            [row | {"id": change.id, "citation_key": key} for row, change, key in new],
+        )
+    _write_aliases(db, changes, version)
+    _touch_feeds(db, [change.id for change in changes if change.is_revised], now)
+
+
+def _write_aliases(db: Transaction, changes: Collection[PaperChange], version: int) -> None:
+    for change in changes:
+        if survivor := change.merged_into:
+            joined = update(papers).where(
+                or_(papers.c.id == change.id, papers.c.merged_into == change.id)
+            )
+            db.execute(joined.values(merged_into=survivor, version=version))
+            db.execute(update(paper_aliases).filter_by(paper_id=change.id).values(paper_id=survivor))
+    rows = ({"alias": alias, "paper_id": one.id} for one in changes for alias in one.aliases)
+    former = delete(paper_aliases).where(paper_aliases.c.alias.in_(bindparam("aliases")))
+    for batch in batches(rows):
+        db.execute(former, {"aliases": [row["alias"] for row in batch]})
+        db.execute(insert(paper_aliases), batch)
+
+
+def publish(db: Transaction, source_id: int | None, now: datetime, *, is_sample: bool) -> None:
+    """List the source's hidden papers, and start the version that every process then loads."""
     state = get_state(db)
     version = state.version + 1
-    if state.is_sample and not changes.is_sample:
-        _remove_sample_editions(db, now)
-    for ids in batches(changes.unlisted):
-        db.execute(update(papers).where(papers.c.id.in_(ids)).values(listed=False, version=version))
-    redirect = papers.alias()
-    is_survivor = exists().where(redirect.c.merged_into == papers.c.id)
-    deleted: list[str] = []
-    for ids in batches(changes.deleted):
-        unused = delete(papers).where(papers.c.id.in_(ids), ~is_in_use(), ~is_survivor)
-        deleted += db.scalars(unused.returning(papers.c.id))
-    _touch_feeds(db, changes.revised, now)
-    if state.is_sample != changes.is_sample:  # every feed's description says which it is
+    shown = {"listed": True, "version": version}
+    db.execute(update(papers).where(_is_hidden(source_id)).values(shown))
+    if state.is_sample != is_sample:  # every feed's description says which it is
         db.execute(update(lists).values(changed_at=now))
-    _write_listings(db, changes, version, now)
-    for absorbed, survivor in changes.merged_into.items():
-        redirected = or_(papers.c.id == absorbed, papers.c.merged_into == absorbed)
-        db.execute(update(papers).where(redirected).values(merged_into=survivor, version=version))
-        db.execute(update(paper_aliases).filter_by(paper_id=absorbed).values(paper_id=survivor))
-    for aliases in batches(list(changes.aliases)):
-        db.execute(delete(paper_aliases).where(paper_aliases.c.alias.in_(aliases)))
-        rows = [{"alias": alias, "paper_id": changes.aliases[alias]} for alias in aliases]
-        db.execute(insert(paper_aliases), rows)
-    db.execute(
-        update(catalog_state).values(version=version, is_sample=changes.is_sample, changed_at=now)
+    db.execute(update(catalog_state).values(version=version, is_sample=is_sample, changed_at=now))
+    add_version(db, version, [])
+
+
+def departed_ids(db: Transaction, before: datetime, limit: int) -> list[str]:
+    """Return papers that left their sources before this time, and that nobody needs."""
+    departed = papers.alias()
+    is_same = or_(papers.c.id == departed.c.id, papers.c.merged_into == departed.c.id)
+    query = select(departed.c.id).where(
+        departed.c.listed == false(),
+        departed.c.unlisted_at < before,
+        departed.c.merged_into.is_(None),
+        ~exists().where(is_same, is_in_use()),
     )
-    add_version(db, version, deleted)
+    return list(db.scalars(query.limit(limit)))
 
 
-def _write_listings(db: Transaction, changes: CatalogChanges, version: int, now: datetime) -> None:
-    """Write new and changed papers. A new paper gets its permanent citation key here."""
-
-    def values(listing: Listing) -> dict[str, Any]:
-        record = listing.paper.to_record()
-        return {
-            "record": record,
-            "source_ids": listing.source_ids,
-            "listed": True,
-            "version": version,
-        }
-
-    for ids in batches(tracked(changes.changed, "Updating the catalogue")):
-        rows = [values(changes.changed[id_]) | {"paper": id_} for id_ in ids]
-        db.execute(update(papers).where(papers.c.id == bindparam("paper")), rows)
-    for ids in batches(tracked(changes.new, "Adding papers to the catalogue")):
-        keys = _unused_keys(db, [changes.citation_keys[id_] for id_ in ids])
-        rows = [
-            values(changes.new[id_]) | {"id": id_, "citation_key": key}
-            for id_, key in zip(ids, keys, strict=True)
-        ]
-        db.execute(insert(papers).values(first_seen_at=now), rows)
+def delete_papers(db: Transaction, ids: list[str]) -> None:
+    for batch in batches(ids):
+        db.execute(delete(papers).where(papers.c.merged_into.in_(batch)))
+        db.execute(delete(papers).where(papers.c.id.in_(batch)))
 
 
 def _unused_keys(db: Transaction, wanted: list[str]) -> list[str]:
@@ -166,7 +225,7 @@ def _touch_feeds(db: Transaction, paper_ids: list[str], now: datetime) -> None:
         db.execute(update(lists).where(lists.c.id.in_(carrying)).values(changed_at=now))
 
 
-def _remove_sample_editions(db: Transaction, now: datetime) -> None:
+def remove_sample_editions(db: Transaction, now: datetime) -> None:
     """Delete the editions of invented papers, and make every list due."""
     invented = select(edition_items.c.edition_id).join(papers).where(papers.c.listed)
     db.execute(delete(editions).where(editions.c.id.in_(invented)))

@@ -1,14 +1,15 @@
 """The stored sources."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
-from sqlalchemy import insert, select, update
+from sqlalchemy import func, insert, select, update
 
 from seeds.protocol import FetchState
 from server.store.engine.database import Transaction
-from server.store.tables.catalog import sources
+from server.store.tables.catalog import source_records, sources
+from server.store.tables.libraries import libraries
+from server.store.tables.lists import lists
 
 
 @dataclass(frozen=True)
@@ -21,9 +22,11 @@ class StoredSource:
     problem: str
     last_error: str
     last_error_at: datetime | None
-    fetch_states: dict[str, FetchState]  # by part, in the column "memories"
+    fetch_states: dict[str, FetchState]  # by part
     papers: int
-    requested: bool  # the operator asked for the next fetch
+    requested: bool  # somebody asked for the next fetch, or for the one that it retries
+    loading: bool  # the first try of that fetch has not ended
+    refused: bool  # it has never loaded, and its last error says that it is wrong
 
 
 _ACTIVE = select(*(column for column in sources.c if column.name != "removed")).where(
@@ -35,7 +38,8 @@ _NEVER_FETCHED: dict[str, object] = {
     "problem": "",
     "last_error": "",
     "last_error_at": None,
-    "memories": {},
+    "fetch_states": {},
+    "refused": False,
     "papers": 0,
 }
 
@@ -51,7 +55,7 @@ def find_source(db: Transaction, name: str) -> StoredSource | None:
 
 def add_source(db: Transaction, name: str, due: datetime) -> StoredSource:
     """Add a source, or return the one that has this name. A removed source gets its old id."""
-    first_fetch = {"next_due_at": due, "requested": True}
+    first_fetch = {"next_due_at": due, "requested": True, "loading": True}
     removed = db.scalar(select(sources.c.removed).filter_by(name=name))
     if removed is None:
         db.execute(insert(sources).values(name=name, **first_fetch, **_NEVER_FETCHED))
@@ -60,21 +64,44 @@ def add_source(db: Transaction, name: str, due: datetime) -> StoredSource:
     return StoredSource(*db.execute(_ACTIVE.where(sources.c.name == name)).one())
 
 
-def request_fetch(db: Transaction, source_id: int, now: datetime) -> None:
-    db.execute(update(sources).filter_by(id=source_id).values(next_due_at=now, requested=True))
+def rename_source(db: Transaction, source: StoredSource, name: str, now: datetime) -> StoredSource:
+    """For one that has never loaded. If another source has or had the name, return that one."""
+    if db.scalar(select(sources.c.id).filter_by(name=name)):
+        remove_source(db, source.id, now)
+        return add_source(db, name, now)
+    db.execute(update(sources).filter_by(id=source.id).values(name=name))
+    return replace(source, name=name)
+
+
+def request_fetch(db: Transaction, source_id: int, due: datetime) -> None:
+    request = {"next_due_at": due, "requested": True, "loading": True, "failures": 0}
+    db.execute(update(sources).filter_by(id=source_id).values(request))
 
 
 def save_source(db: Transaction, source: StoredSource) -> None:
-    values = vars(source).copy()
-    values["memories"] = values.pop("fetch_states")
-    db.execute(update(sources).filter_by(id=source.id).values(values))
+    db.execute(update(sources).filter_by(id=source.id).values(vars(source)))
 
 
-def add_paper_counts(db: Transaction, growth: Mapping[int, int]) -> None:
-    for source_id, added in growth.items():
-        active = update(sources).filter_by(id=source_id, removed=False)
-        db.execute(active.values(papers=sources.c.papers + added))
+def recount_papers(db: Transaction) -> None:
+    records = source_records.c
+    query = select(records.source_id, func.count(records.paper_id.distinct()))
+    counts = dict(db.execute(query.group_by(records.source_id)).tuples().all())
+    for source in all_sources(db):
+        if source.papers != (count := counts.get(source.id, 0)):
+            db.execute(update(sources).filter_by(id=source.id).values(papers=count))
 
 
-def remove_source(db: Transaction, source_id: int) -> None:
+def remove_source(db: Transaction, source_id: int, now: datetime) -> None:
+    """Its records stay until the catalogue's next update.
+
+    A library or a list that has chosen no other source draws on every source from now on.
+    """
     db.execute(update(sources).filter_by(id=source_id).values(removed=True, **_NEVER_FETCHED))
+    left = {source.id for source in all_sources(db)}
+    for library_id, chosen in db.execute(select(libraries.c.id, libraries.c.source_ids)).all():
+        if chosen and left.isdisjoint(chosen):
+            db.execute(update(libraries).filter_by(id=library_id).values(source_ids=[]))
+    for list_id, options in db.execute(select(lists.c.id, lists.c.options)).all():
+        if (chosen := options.get("source_ids")) and left.isdisjoint(chosen):
+            widened = {"options": options | {"source_ids": []}, "changed_at": now}
+            db.execute(update(lists).filter_by(id=list_id).values(widened))

@@ -116,3 +116,12 @@ def test_icml_2026_is_whole_and_clean(icml_papers):
     assert not re.search(r"[&\\{}]|PhD", names)
     text = " ".join(f"{record.title} {record.abstract}" for record in icml_papers)
     assert not re.search(r"\*\*|\\text|\\emph|&amp;", text)
+
+
+@pytest.mark.parametrize(("covered", "is_reported"), [(18, False), (12, True)])
+def test_a_file_with_few_of_the_abstracts_is_reported(site, covered, is_reported):
+    site.list_on_site(invented_papers()[:20])
+    abstracts = list(json.loads(site.files[ABSTRACTS_PATH]).items())
+    site.files[ABSTRACTS_PATH] = json.dumps(dict(abstracts[:covered])).encode()
+    results, _ = fetch("icml-2026")
+    assert ("only 12 of 20 papers" in " ".join(results["site"].warnings)) == is_reported

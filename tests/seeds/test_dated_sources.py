@@ -2,6 +2,7 @@
 
 import json
 from datetime import UTC, date, datetime, time, timedelta
+from itertools import cycle
 
 import pytest
 
@@ -154,11 +155,48 @@ def test_an_apis_own_error_is_named(journals, name, served, cause):
     assert cause in fetch(name).cause
 
 
+def test_an_article_that_is_indexed_months_after_its_publication_arrives(journals):
+    publish(journals, PUBMED, 0, firstPublicationDate="2026-02-01")
+    assert titles(papers_of(fetch(PUBMED))) == titles(PAPERS[:1])
+
+
+def test_an_empty_answer_of_europe_pmc_is_asked_for_again(journals):
+    publish(journals, PUBMED, 0)
+    answers = cycle([reply(b'{"version":"6.9"}'), journals.search])
+    journals.files["search"] = lambda request: next(answers)(request)
+    report = fetch(PUBMED)
+    assert (len(papers_of(report)), report.all_complete) == (1, True)
+
+
+def test_a_journal_is_asked_under_all_its_issns_and_gets_its_abstracts(journals):
+    publish(journals, ISSN, 0, ISSN=[api.ONLINE_ISSN], abstract="")
+    publish(journals, PUBMED, 0)
+    [found] = papers_of(fetch(ISSN))
+    assert (found.title, found.abstract) == (PAPERS[0].title, PAPERS[0].abstract)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"type": "withdrawn"},
+        {"title": f"WITHDRAWN: {PAPERS[0].title}"},
+        {"abstract": "The authors have withdrawn this manuscript owing to an error."},
+    ],
+)
+def test_a_withdrawn_preprint_leaves(journals, change):
+    publish(journals, BIORXIV, 0)
+    publish(journals, BIORXIV, 1, abstract="We withdraw tea from rats. Withdrawn rats sleep.")
+    first = fetch(BIORXIV)
+    publish(journals, BIORXIV, 0, day=5, version="2", **change)
+    [result] = fetch(BIORXIV, 5, first).results.values()
+    assert titles(result.apply_to(dict(enumerate(papers_of(first)))).values()) == [PAPERS[1].title]
+
+
 def test_crossrefs_stated_rate_is_followed(journals, waits):
     page = api.crossref_page([], 0)
     journals.files["journals"] = reply(page, X_Rate_Limit_Limit=2, X_Rate_Limit_Interval="10s")
     fetch(ISSN)
-    assert waits == [0, 5, 5]
+    assert waits == [0, 5, 5, 5]
 
 
 @pytest.mark.parametrize(
@@ -184,6 +222,10 @@ def test_a_name_is_accepted_as_people_type_it(typed, name):
         ("issn:0896-6274", "not a valid ISSN"),
         ("pubmed:", "has no query"),
         ("pubmed:replay[tiab]", "PubMed's tag [tiab]"),
+        ('pubmed:"place cells"[tiab:~2]', "PubMed's tag [tiab:~2]"),
+        ("pubmed:Ash T[1au]", "PubMed's tag [1au]"),
+        ("pubmed:2026[Date - Publication]", "PubMed's tag [Date - Publication]"),
+        ("pubmed:2025:2026[dp]", "PubMed's tag [dp]"),
         ("pubmed:a) OR (b", "unmatched"),
         ("pubmed:" + "tea " * 101, "longer than 400"),
     ],

@@ -1,5 +1,6 @@
 """Feeds as sources: what is new, and the look-up of abstracts."""
 
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -7,7 +8,14 @@ import pytest
 from seeds.sources import Fetcher
 from server.settings import Settings
 from tests.arxiv_stand_in import reply, with_etag
-from tests.journal_stand_in import JOURNAL, crossref_row, europe_pmc_row, feed_item, journal_feed
+from tests.journal_stand_in import (
+    JOURNAL,
+    article_doi,
+    crossref_row,
+    europe_pmc_row,
+    feed_item,
+    journal_feed,
+)
 from tests.support import invented_papers, titles
 
 PAPERS = invented_papers()
@@ -77,8 +85,7 @@ def test_abstracts_are_looked_up_in_batches_and_once(feed, journals):
     feed.show(*range(1, 30))
     feed.fetch(10)
     assert all(paper.abstract for paper in feed.papers)
-    assert (len(journals.asked("search")), len(journals.asked("works"))) == (2, 1)
-    assert journals.asked("works")[0].count("doi%3A") == 5
+    assert (len(journals.asked("works")), len(journals.asked("search"))) == (1, 1)
 
 
 def test_an_article_that_is_not_indexed_yet_gets_one_more_try(feed, journals):
@@ -105,10 +112,37 @@ def test_papers_are_usable_while_look_ups_fail_and_completed_after_leaving_the_f
     assert feed.papers[0].abstract == PAPERS[0].abstract
 
 
-def test_a_whole_abstract_needs_no_look_up(feed, journals):
-    feed.write(journal_feed([feed_item(0, PAPERS[0], "Tea is brewed with care. " * 25)]))
+def test_the_registered_record_wins_over_the_feeds_text(feed, journals):
+    journals.crossref = [crossref_row(0, PAPERS[0], NOW.date())]
+    garbled = replace(PAPERS[1], title=f"Issue 7 / {PAPERS[0].title}")
+    feed.write(journal_feed([feed_item(0, garbled, "Tea is brewed. " * 50)], "Latest Results"))
+    [result] = feed.fetch().results.values()
+    [found], right = feed.papers, PAPERS[0]
+    assert (found.title, found.authors, found.abstract) == (
+        right.title,
+        right.authors,
+        right.abstract,
+    )
+    assert (found.container, found.pages, found.url) == (JOURNAL, "10–19", "https://example.org/0")
+    assert result.state["title"] == JOURNAL
+
+
+@pytest.mark.parametrize(("title", "doi"), [(PAPERS[0].title, article_doi(0)), ("My Week", "")])
+def test_a_doi_in_running_text_counts_only_if_it_is_the_items_own(feed, journals, title, doi):
+    journals.crossref = [crossref_row(0, PAPERS[0], NOW.date())]
+    text = f"Read about tea (https://doi.org/{article_doi(0)}), which is brewed."
+    feed.write(
+        journal_feed([f"<item><title>{title}</title><description>{text}</description></item>"])
+    )
     feed.fetch()
-    assert (len(feed.papers), journals.requests) == (1, ["/feed.xml"])
+    assert [(one.title, one.doi) for one in feed.papers] == [(title, doi)]
+
+
+def test_a_failed_look_up_is_no_warning_where_the_feed_has_the_abstract(feed, journals):
+    journals.files["search"] = journals.files["works"] = reply(status=503)
+    feed.write(journal_feed([feed_item(0, PAPERS[0], "Tea is brewed with care. " * 25)]))
+    report = feed.fetch()
+    assert (len(feed.papers), report.warnings, report.all_complete) == (1, [], True)
 
 
 def test_no_message_shows_the_key_of_a_private_feed(journals):

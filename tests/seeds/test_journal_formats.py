@@ -1,7 +1,9 @@
 """Reading journals' feeds and the pages of bioRxiv, Europe PMC and Crossref."""
 
+import json
 import re
 from datetime import date
+from xml.sax.saxutils import escape
 
 import pytest
 
@@ -18,8 +20,13 @@ BOILERPLATE = re.compile(r"Published online|doi:|Volume \d+, Issue|^by |^Signifi
 PNAS = "Proceedings of the National Academy of Sciences"
 
 
-def read(*items):
-    return read_feed(File("feed.xml", api.journal_feed(items)))
+def read(*items, title=api.JOURNAL):
+    return read_feed(File("feed.xml", api.journal_feed(items, title)))
+
+
+def item(title="Tea", description="", more=""):
+    fields = f"<title>{escape(title)}</title><description>{escape(description)}</description>"
+    return f"<item>{fields}{more}</item>"
 
 
 @pytest.mark.parametrize(
@@ -124,6 +131,143 @@ def test_authors_are_split_however_the_publisher_joins_them(creator, names):
 )
 def test_boilerplate_is_not_part_of_the_abstract(description):
     assert read(api.feed_item(1, TEA, description)).papers[0].abstract == TEA.abstract
+
+
+def test_the_reported_feeds_are_read(real_data):
+    folder = real_data / "report-cases"
+    cases = json.loads((folder / "expected.json").read_text(encoding="utf-8"))
+    for name in (path.stem for path in folder.glob("feed-*.xml")):
+        papers = read_feed(File(name, (folder / f"{name}.xml").read_bytes())).papers
+        for one, expected in zip(papers, cases[name]["papers"], strict=True):
+            found = one.as_json() | {"journal": one.container, "doi": one.doi}
+            assert {field: found[field] for field in expected} == expected
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "IEEE Tea Letters - new TOC",
+        "SAGE Publications Ltd: IEEE Tea Letters: Table of Contents",
+        "IEEE Tea Letters Advance Access",
+        "IEEE Tea Letters: Latest Articles (ACS Publications)",
+        "Latest Results for IEEE Tea Letters",
+        "Most Recent Articles: IEEE Tea Letters",
+        "IEEE Tea Letters | New and Recent Articles",
+        "RSC - IEEE Tea Letters latest articles",
+        "IEEE Tea Letters, Volume 7, Issue 2",
+    ],
+)
+def test_a_heading_is_not_part_of_the_journals_name(title):
+    assert read(api.feed_item(1, TEA), title=title).papers[0].container == "IEEE Tea Letters"
+
+
+@pytest.mark.parametrize(
+    "name", ["Current Biology", "New Phytologist", "Current Issues in Tea", "Tea: General"]
+)
+def test_a_journals_name_may_sound_like_a_heading(name):
+    assert read(api.feed_item(1, TEA), title=name).papers[0].container == name
+
+
+@pytest.mark.parametrize(
+    ("title", "authors"),
+    [
+        ("[ASAP] Tea at noon", []),
+        ("Tea at noon [Original Research]", []),
+        ("Kettles, Vol. 9, No. 2, Pages 4-12: Tea at noon", []),
+        ("Kettles 9(2): 4-12: Tea at noon", []),
+        ("Tea at noon (Kettles, Vol. 9, No. 2)", []),
+        ("Tea at noon. (arXiv:2601.00001v1 [cs.LG])", []),
+        ("Tea at noon, by Tove Ash and Ida van Vel", ["Tove Ash", "Ida van Vel"]),
+        ("Tea at noon / Tove Ash; Dane Pell", ["Tove Ash", "Dane Pell"]),
+    ],
+)
+def test_a_citation_or_a_byline_is_taken_off_the_title(title, authors):
+    [found] = read(item(title)).papers
+    assert (found.title, [author.name for author in found.authors]) == ("Tea at noon", authors)
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "[18F] Tea in the brain",
+        "Tea Brewed by Large Kettles",
+        "Less tea, by design",
+        "Tea / Coffee and Milk",
+        "Cover crops for tea",
+        "Contents of caffeine in tea",
+        "Index theory of kettles",
+    ],
+)
+def test_an_ordinary_title_stays_whole(title):
+    assert titles(read(item(title)).papers) == [title]
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Cover Picture: Urns",
+        "Frontispiece: Urns",
+        "Cover Image, Volume 7, Issue 2",
+        "Urns That Whistle (Kitch. Mater. 23/2026)",
+        "IEEE Transactions on Tea Publication Information",
+        "Front Cover",
+        "Issue Editorial Masthead",
+    ],
+)
+def test_covers_and_front_matter_are_left_out(title):
+    assert titles(read(item(title), item()).papers) == ["Tea"]
+
+
+@pytest.mark.parametrize(
+    "description",
+    [
+        "Authors: Tove Ash, Dane Pell\nDOI: 10.5555/1\nAbstract: Tea is brewed.",
+        "Authors: Tove Ash, Dane Pell DOI: 10.5555/1 Abstract: Tea is brewed.",
+        "<b>Author(s):</b> Ash, Tove; Pell, Dane <b>DOI:</b> 10.5555/1<p>Tea is brewed.</p>",
+        "<div><i>Tea Sci.</i>, 2026, Advance Article<br/><b>DOI</b>: 10.5555/1, Paper</div>"
+        "<div>Open Access</div><div>Tove Ash, Dane Pell<br/>Tea is brewed.<br/>"
+        "The content of this RSS Feed (c) Tea Press</div>",
+        "<p>By Tove Ash and Dane Pell</p><p>Tea is brewed.</p><p>https://doi.org/10.5555/1</p>",
+    ],
+)
+def test_authors_and_a_doi_are_taken_out_of_the_description(description):
+    [found] = read(item(description=description)).papers
+    assert (found.abstract, found.doi) == (TEA.abstract, "10.5555/1")
+    assert [author.name for author in found.authors] == ["Tove Ash", "Dane Pell"]
+
+
+@pytest.mark.parametrize("text", ["null", "N/A", "[No abstract available]", "<p>Abstract</p>."])
+def test_a_placeholder_is_no_abstract(text):
+    assert read(item(description=text)).papers[0].abstract == ""
+
+
+@pytest.mark.parametrize(
+    "odd",
+    [
+        "<authors>Tove Ash;</authors><author>Tove Ash</author>",
+        "<links>none</links><link>https://example.org/1</link><tags>a</tags><category>b</category>",
+        "<pubDate>0000-00-00</pubDate>",
+        "<dc:creator>&#xD800; &#99999999999;</dc:creator>",
+    ],
+)
+def test_one_odd_item_never_costs_the_feed(odd):
+    assert TEA.title in titles(read(item(more=odd), api.feed_item(1, TEA)).papers)
+
+
+@pytest.mark.parametrize(
+    ("title", "authors", "kind"),
+    [
+        ("Journal of Tea", "Tove Ash", "article"),
+        ("Tea Current Issue", "Tove Ash", "article"),
+        ("Tea Science", "Tove Ash, Dane Pell", "article"),
+        ("Thoughts on Tea", "Tove Ash", "other"),
+        ("The Tea Blog", "Tove Ash, Dane Pell", "other"),
+        ("Tea Bureau Working Papers", "Tove Ash, Dane Pell", "other"),
+    ],
+)
+def test_an_item_without_a_doi_is_an_article_if_its_feed_is_a_journals(title, authors, kind):
+    [found] = read(item(more=f"<dc:creator>{authors}</dc:creator>"), title=title).papers
+    assert (found.kind, bool(found.container)) == (kind, kind == "article")
 
 
 def test_an_abstract_may_use_the_words_of_a_citation():

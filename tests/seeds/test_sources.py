@@ -17,9 +17,9 @@ from seeds.anthology import AnthologySource
 from seeds.arxiv import ArxivSource
 from seeds.biorxiv import BiorxivSource
 from seeds.conference import ConferenceSource
-from seeds.crossref import IssnSource
 from seeds.europe_pmc import PubmedSource
 from seeds.files import LocalSource, UrlSource
+from seeds.journals import IssnSource
 from seeds.pmlr import PmlrConferenceSource, PmlrSource
 from seeds.sources import BASE_URLS, SOURCES, Fetcher, known_name, source_for
 from server.cli import main

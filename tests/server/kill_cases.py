@@ -89,7 +89,7 @@ CASES = {
     "refresh": Case(
         _with_a_changed_source,
         refresh_due_sources,
-        "catalog_state catalog_versions papers paper_aliases source_records record_keys",
+        "catalog_state catalog_versions papers paper_aliases source_records",
     ),
     "edition": Case(_with_a_due_list, publish_due_editions, "lists editions edition_items"),
 }

@@ -4,9 +4,10 @@ from datetime import UTC, datetime
 
 from sqlalchemy import JSON, BigInteger, Boolean, Float, Integer, LargeBinary, insert, select
 
-from server.store import records, sources
+from server.store import records
 from server.store.tables import metadata
 from server.store.tables.base import UtcDateTime
+from server.store.tables.catalog import papers
 
 AWKWARD_TEXT = "Ünï\u2028'\"\\n\n%s :name 🎓"
 _VALUES = {
@@ -49,7 +50,10 @@ def add_a_row_to_every_table(db):
 def stored_parts(db):
     """Each part's papers, by position."""
     parts = {}
-    for source in sources.all_sources(db):
-        for record in records.records_at(db, records.source_places(db, source.id)):
-            parts.setdefault(record.part, {})[record.position] = record.paper
+    for record in stored_records(db):
+        parts.setdefault(record.part, {})[record.position] = record.paper
     return parts
+
+
+def stored_records(db):
+    return records.records_of_papers(db, db.scalars(select(papers.c.id)).all())

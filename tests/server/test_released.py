@@ -69,6 +69,7 @@ def release(request, zotero, monkeypatch):
 
 def check(instance, expected, zotero):
     found = observed(instance, expected["library_id"], expected["token"])
+    expected["observed"]["rows"].pop("record_keys", None)  # an index, now within each record
     assert without_additions(found, expected["observed"]) == expected["observed"]
     sync_soon(instance, account_of(instance, expected["library_id"]))
     sync_due_accounts(instance)

@@ -2,7 +2,6 @@
 
 from sqlalchemy import (
     JSON,
-    BigInteger,
     Boolean,
     Column,
     ForeignKey,
@@ -24,6 +23,8 @@ catalog_state = Table(
     Column("version", Integer, nullable=False),
     Column("is_sample", Boolean, nullable=False),
     Column("changed_at", UtcDateTime),
+    # Counts every batch that is stored, also those that no version shows yet.
+    Column("writes", Integer, nullable=False, server_default="0"),
 )
 
 # The latest versions. A restored backup uses version numbers again, but never a token.
@@ -46,10 +47,13 @@ sources = Table(
     Column("problem", Text, nullable=False),  # of the last fetch
     Column("last_error", Text, nullable=False, server_default=""),  # the last problem of any
     Column("last_error_at", UtcDateTime),
-    Column("memories", JSON, nullable=False, server_default="{}"),  # by part
+    Column("fetch_states", JSON, nullable=False, server_default="{}"),  # by part
     Column("papers", Integer, nullable=False, server_default="0"),
-    # The operator asked for the next fetch, so robots.txt does not apply to it.
+    # Somebody asked for the next fetch, or for the one that it retries: robots.txt does not apply.
     Column("requested", Boolean, nullable=False, server_default="0"),
+    Column("loading", Boolean, nullable=False, server_default="0"),  # its first try has not ended
+    # It has never loaded, and the last error says that it is wrong, as a 404 does.
+    Column("refused", Boolean, nullable=False, server_default="0"),
     # The row stays, so that its id, which lists hold, is never given to another source.
     Column("removed", Boolean, nullable=False, server_default="0"),
 )
@@ -62,25 +66,14 @@ source_records = Table(
     Column("part", String, primary_key=True),
     Column("position", Integer, primary_key=True),
     Column("record", JSON, nullable=False),
-    # These three are null in a row of an earlier release, until the next merge.
-    Column("paper_id", String, index=True),
-    Column("packed_keys", LargeBinary),  # its rows in record_keys, which need no second index
+    Column("paper_id", String),
+    Column("packed_keys", LargeBinary),  # `Record.keys`, by which its other versions find it
     Column("date_added", String),
+    Index("ix_source_records_paper_id", "paper_id", "source_id"),
     Index("ix_source_records_source_id", "source_id", "date_added"),
 )
 
-# Hashes by which a new record finds the stored ones to be compared with. See seeds/records.py.
-record_keys = Table(
-    "record_keys",
-    metadata,
-    Column("key", BigInteger, primary_key=True),
-    Column("source_id", Integer, primary_key=True),
-    Column("part", String, primary_key=True),
-    Column("position", Integer, primary_key=True),
-    sqlite_with_rowid=False,
-)
-
-# A paper that no source lists any more stays, for the feeds that carried it.
+# A paper is not listed before its source is stored whole, or after it has left its sources.
 papers = Table(
     "papers",
     metadata,
@@ -88,6 +81,7 @@ papers = Table(
     Column("citation_key", String, nullable=False, unique=True),
     Column("record", JSON, nullable=False),
     Column("listed", Boolean, nullable=False, index=True),
+    Column("unlisted_at", UtcDateTime),  # when it left its sources
     Column("merged_into", String, ForeignKey("papers.id"), index=True),
     Column("first_seen_at", UtcDateTime, nullable=False),
     Column("source_ids", JSON, nullable=False, server_default="[]"),  # of those that list it

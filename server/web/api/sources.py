@@ -19,7 +19,7 @@ from server.web.security import is_operator, require_source_manager
 
 
 class NewSource(Schema):
-    name = String(required=True, metadata=about("A source's name, or a URL."))
+    name = String(required=True, metadata=about("A source's name, a journal's, or a URL."))
 
 
 class Source(Schema):
@@ -28,6 +28,7 @@ class Source(Schema):
     papers = Integer()
     loading = Boolean(metadata=about("Whether a fetch was asked for and has not ended."))
     disallowed = Boolean(metadata=about("Whether robots.txt stops its scheduled fetches."))
+    alternative = String(metadata=about("If so, a source to add for the same papers."))
     succeeded_at = DateTime(allow_none=True)
     next_due_at = DateTime()
     problem = String(metadata=about("What the last fetch missed, if anything."))
@@ -81,7 +82,7 @@ def get_sources() -> Json:
 @blueprint.output(QueuedSource, status_code=202)
 def add_source(source: Json) -> SourceStatus:
     """Add a source, which then loads"""
-    return source_service.add_source(instance(), source["name"], is_operator=is_operator())
+    return source_service.queue_source(instance(), source["name"], is_operator=is_operator())
 
 
 @_operator_route("POST", "/<int:source_id>/refresh")

@@ -6,11 +6,10 @@ from flask.typing import ResponseReturnValue
 
 from recommender.errors import BibscoutError
 from seeds.sources import SOURCES, source_for
-from server.instance import now
 from server.services import sources as source_service
 from server.services.lists import library_sources
 from server.services.refreshing import stored_sources
-from server.services.sources import catalog_status, source_names
+from server.services.sources import SourceStatus, catalog_status, source_names
 from server.store.libraries import StoredLibrary
 from server.web import access
 from server.web.context import instance
@@ -33,7 +32,7 @@ def sources(problem: str = "") -> str:
     library: StoredLibrary | None = g.library
     stored = [source.name for source in stored_sources(instance())]
     kinds = [kind for kind in SOURCES if not kind.is_local]
-    offered = (name for kind in kinds for name in kind.suggestions(now().year))
+    offered = (name for kind in kinds for name in kind.suggestions(instance().now().year))
     return render_template(
         "sources.html",
         catalog=catalog_status(instance()),
@@ -59,8 +58,21 @@ def add_source() -> ResponseReturnValue:
         return sources(str(error)), status_of(error)
     if g.library:
         library_sources.include_source(instance(), g.library.id, added.id)
-    flash(f"Added “{added.name}”.")
-    return _back()
+    flash(_outcome(added))
+    return _back(f"source-{added.id}")
+
+
+def _outcome(source: SourceStatus) -> str:
+    if source.loading:
+        return f"“{source.name}” is loading."
+    if not source.succeeded_at:
+        return f"“{source.name}” cannot be reached just now. bibscout goes on trying."
+    added = (
+        f"Added “{source.name}”, with {source.papers:,} paper{'' if source.papers == 1 else 's'}."
+    )
+    if source.disallowed:
+        return f"{added} Its site forbids fetching it on schedule, so no new ones will arrive."
+    return added
 
 
 @blueprint.post("/sources/<int:source_id>/refresh")
@@ -74,7 +86,7 @@ def refresh_source(source_id: int) -> ResponseReturnValue:
 def remove_source(source_id: int) -> ResponseReturnValue:
     require_source_manager()
     source_service.remove_source(instance(), source_id, is_operator=is_operator())
-    flash("The source is removed. Marks and editions are kept.")
+    flash("The source is removed. A list that drew only on it now draws on every source.")
     return _back()
 
 

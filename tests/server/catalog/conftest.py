@@ -1,18 +1,18 @@
 from datetime import UTC, datetime
+from types import SimpleNamespace
 
 import pytest
 
 from server import instance as instance_module
 from server.services import refreshing
 from tests.arxiv_stand_in import SOURCE, Arxiv, items
-from tests.server.catalog.preprints import KETTLES, PAPERS, Clock
+from tests.server.catalog.preprints import KETTLES, PAPERS
 
 
 @pytest.fixture
-def clock(monkeypatch):
-    Clock.moment = datetime(2026, 10, 12, 12, tzinfo=UTC)
-    monkeypatch.setattr(instance_module, "datetime", Clock)
-    return Clock
+def monday(clock, monkeypatch):
+    clock.set(datetime(2026, 10, 12, 12, tzinfo=UTC))
+    monkeypatch.setattr(instance_module, "datetime", SimpleNamespace(now=lambda _: clock()))
 
 
 @pytest.fixture
@@ -25,9 +25,9 @@ def arxiv(monkeypatch):
 
 
 @pytest.fixture
-def preprints(arxiv, site, start):
+def preprints(arxiv, site, start, clock, monday):
     """An instance whose one source is arXiv, with the kettles as number 1."""
-    arxiv.announce(Clock.moment.date(), items([KETTLES, *PAPERS[:20]]))
+    arxiv.announce(clock().date(), items([KETTLES, *PAPERS[:20]]))
     instance = start()
     refreshing.load_source(instance, SOURCE)
     return instance

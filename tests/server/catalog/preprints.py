@@ -1,8 +1,8 @@
-"""Invented preprints, a clock that tests move, and a reader who follows the feed."""
+"""Invented preprints, and a reader who follows the feed."""
 
 import io
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 import feedparser
 
@@ -30,28 +30,15 @@ KETTLE_LIBRARY = b"""@misc{mine, title = {Steam Plumes and Whistles of Boiling K
   abstract = {Spouts, lids and handles set the pitch of kettles in kitchens and canteens.}}"""
 
 
-class Clock(datetime):
-    """It starts on a Monday, and moves when it is told to, or a little when it is read."""
-
-    @classmethod
-    def now(cls, tz=None):
-        return cls.pass_(milliseconds=1)
-
-    @classmethod
-    def pass_(cls, **time):
-        cls.moment += timedelta(**time)
-        return cls.moment
-
-
 def later(instance, **time):
-    Clock.pass_(**time)
+    instance.now.advance(**time)
     failed = refreshing.refresh_due_sources(instance)
     publish_due_editions(instance)
     return failed
 
 
 def announce(instance, arxiv, announced, days=1):
-    arxiv.announce(Clock.moment.date() + timedelta(days=days), announced)
+    arxiv.announce(instance.now().date() + timedelta(days=days), announced)
     return later(instance, days=days)
 
 
@@ -73,7 +60,9 @@ class Reader:
 
     def save(self, one):
         with self.instance.database.write() as db:
-            marks.save_mark(db, self.library.id, one.id, marks.Mark("saved", "Mine", Clock.now()))
+            marks.save_mark(
+                db, self.library.id, one.id, marks.Mark("saved", "Mine", self.instance.now())
+            )
 
     def saved(self):
         with self.instance.database.read() as db:

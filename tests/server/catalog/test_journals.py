@@ -18,7 +18,7 @@ BIORXIV, ISSN = "biorxiv:neuroscience", f"issn:{api.ISSN}"
 
 
 @pytest.fixture
-def empty(journals, clock, start):
+def empty(journals, monday, start):
     return start()
 
 
@@ -34,7 +34,7 @@ def listed(instance):
 def test_a_preprint_and_its_article_are_one_article(
     empty, journals, clock, first, second, named_by
 ):
-    article, day = PAPERS[0], clock.moment.date()
+    article, day = PAPERS[0], clock().date()
     rewritten = replace(article, title="An Early Draft", abstract="Nothing alike.")
     row = api.biorxiv_row(0, article if named_by == "nobody" else rewritten, day)
     link = {"relation": {"has-preprint": [{"id": row["doi"]}]}} if named_by == "Crossref" else {}
@@ -67,7 +67,7 @@ def test_a_feed_is_read_on_schedule_completed_and_expired(
         (tmp_path / "feed.xml").write_bytes(data)
 
     def after(**time):
-        clock.pass_(**time)
+        clock.advance(**time)
         assert refresh_due_sources(empty) == []
         return sorted(listed(empty), key=lambda paper: paper.doi)
 
@@ -75,7 +75,7 @@ def test_a_feed_is_read_on_schedule_completed_and_expired(
     load_source(empty, str(tmp_path / "feed.xml") if by_path else journals.feed_url)
     show(1)
     assert titles(after(hours=6, minutes=1)) == titles(PAPERS[:2])
-    journals.europe_pmc = [api.europe_pmc_row(0, PAPERS[0], clock.moment.date())]
+    journals.europe_pmc = [api.europe_pmc_row(0, PAPERS[0], clock().date())]
     assert [paper.abstract for paper in after(days=5)] == [PAPERS[0].abstract, ""]
     show(2)
     assert len(after(days=50)) == 3

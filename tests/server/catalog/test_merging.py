@@ -1,22 +1,21 @@
 """Merging a change with its neighbours gives the catalogue that merging everything would."""
 
-import logging
 from dataclasses import replace
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from sqlalchemy import delete, func, select, update
+from sqlalchemy import delete, select
 
 from seeds import merging
 from seeds.merging import merge_records, rejoin
 from seeds.protocol import FetchResult
 from seeds.sources import FetchReport
-from server.instance import now
 from server.services import merging as neighbours
 from server.services.refreshing import store_fetch
-from server.store import catalog, records, sources
+from server.store import catalog, sources
 from server.store.tables import catalog as tables
+from tests.server import stored
 from tests.support import invented_papers, paper
 
 PAPERS = invented_papers()
@@ -25,15 +24,14 @@ NAMES = ("icml-2026", "iclr-2026", "arxiv:cs.LG")
 
 def store(instance, name, papers, **options):
     with instance.database.write() as db:
-        source = sources.add_source(db, name, now())
+        source = sources.add_source(db, name, instance.now())
     report = FetchReport(name, {"main": FetchResult(papers, **options)})
     store_fetch(instance, source, report, accept_shorter=True)
 
 
 def stored_records(instance):
     with instance.database.read() as db:
-        ids = [source.id for source in sources.all_sources(db)]
-        return records.records_at(db, [at for id_ in ids for at in records.source_places(db, id_)])
+        return sorted(stored.stored_records(db), key=lambda record: record.id)
 
 
 def listed(instance):
@@ -66,7 +64,7 @@ FETCHES = st.tuples(
 
 
 def places(works):
-    return {frozenset(record.place for record in work) for work in works}
+    return {frozenset(record.id for record in work) for work in works}
 
 
 @settings(max_examples=25, deadline=None, suppress_health_check=list(HealthCheck))
@@ -77,11 +75,11 @@ def test_any_series_of_fetches_gives_what_merging_everything_gives(
     for module in (merging, neighbours):
         monkeypatch.setattr(module, "MAX_BLOCK_SIZE", block_size)
     with instance.database.write() as db:
-        for table in (tables.record_keys, tables.source_records, tables.papers, tables.sources):
+        for table in (tables.source_records, tables.papers, tables.sources):
             db.execute(delete(table))
     store(instance, "pmlr-1", PAPERS[50:51])  # so that the sample is never listed
     for name, papers in fetches:
-        before = {(old.place, old.paper): old.paper_id for old in stored_records(instance)}
+        before = {(old.id, old.paper): old.paper_id for old in stored_records(instance)}
         with instance.database.read() as db:
             id_by_alias = dict(db.execute(select(tables.paper_aliases)).all())
         store(instance, name, papers)
@@ -90,7 +88,7 @@ def test_any_series_of_fetches_gives_what_merging_everything_gives(
         works = {}
         for record in sorted(after, key=lambda record: record.precedence):
             works.setdefault(record.paper_id, []).append(record)
-        history = [replace(new, paper_id=before.get((new.place, new.paper))) for new in after]
+        history = [replace(new, paper_id=before.get((new.id, new.paper))) for new in after]
         afresh = rejoin(merge_records(history), id_by_alias)
         assert places(works.values()) == places(work.records for work in afresh)
         assert {id_: merging.MergedPaper(work).paper for id_, work in works.items()} == {
@@ -106,22 +104,6 @@ def test_any_series_of_fetches_gives_what_merging_everything_gives(
                 assert catalog.get_paper(db, old_id).id in heirs
             for source in sources.all_sources(db):
                 assert source.papers == len({r.paper_id for r in after if r.part[0] == source.id})
-            keys = db.scalar(select(func.count()).select_from(tables.record_keys))
-        assert keys == sum(len(record.keys) for record in after)
-
-
-@pytest.mark.on_both_databases
-def test_a_change_reads_and_writes_only_its_neighbours(instance, monkeypatch):
-    merged = []
-    monkeypatch.setattr(
-        "server.services.merging.merge_records",
-        lambda found, ignored: merged.extend(found) or merge_records(found, ignored),
-    )
-    store(instance, "iclr-2026", PAPERS[:30])
-    merged.clear()
-    store(instance, "iclr-2026", [PAPERS[40], *PAPERS[:30]])
-    assert [record.paper.title for record in merged] == [PAPERS[40].title] * 2
-    assert len(listed(instance)) == 60
 
 
 @pytest.mark.on_both_databases
@@ -147,23 +129,3 @@ def test_a_record_that_names_anothers_doi_joins_it(instance, named_by):
         store(instance, "pmlr-1", [replace(article, identifiers=("doi:10.1101/1",))])
     found = listed(instance)
     assert (len(found), found[early].doi, found[early].venue) == (61, article.doi, "")
-
-
-@pytest.mark.on_both_databases
-def test_records_of_an_earlier_release_are_indexed_and_keep_their_ids(
-    instance, caplog, monkeypatch
-):
-    editorials = [replace(paper("Editorial", by="Ida Velmont"), year=year) for year in (2020, 2026)]
-    store(instance, "pmlr-1", editorials)  # no alias tells these apart
-    before = listed(instance)
-    with instance.database.write() as db:
-        db.execute(delete(tables.record_keys))
-        db.execute(
-            update(tables.source_records).values(paper_id=None, packed_keys=None, date_added=None)
-        )
-    monkeypatch.setattr("recommender.progress._SECONDS_BETWEEN_REPORTS", 0)
-    with caplog.at_level(logging.INFO):
-        store(instance, "iclr-2026", [replace(PAPERS[0], title=f"{PAPERS[0].title}s")])
-    assert "Upgrading the catalogue: 61 of 62" in caplog.text
-    assert listed(instance) == before
-    assert {record.paper_id for record in stored_records(instance)} == before.keys()

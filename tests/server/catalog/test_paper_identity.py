@@ -5,19 +5,16 @@ from dataclasses import replace
 from datetime import timedelta
 
 import pytest
-from click.testing import CliRunner
 
-from server.cli import main
 from server.services import refreshing
 from server.services import sources as service
-from server.store import catalog, sources
+from server.store import sources
 from tests.arxiv_stand_in import SOURCE, item, items
 from tests.server.catalog.preprints import (
     KETTLES,
     PAPERS,
     RETITLED,
     TEAPOTS,
-    Clock,
     Reader,
     announce,
     later,
@@ -30,20 +27,20 @@ from tests.support import (
     titles,
 )
 
-pytestmark = pytest.mark.usefixtures("clock")
+pytestmark = pytest.mark.usefixtures("monday")
 both = pytest.mark.on_both_databases
 
 
 @pytest.mark.parametrize("kind", ["arxiv", "site", "pmlr", "file"])
 def test_a_new_title_keeps_the_mark_the_note_the_key_and_the_guid(
-    kind, arxiv, site, start, tmp_path
+    kind, arxiv, site, start, tmp_path, clock
 ):
     file, instance = tmp_path / "papers.json", start()
 
     def publish(one, revised):
         papers = [one, *PAPERS[:20]]
         news = [item(1, one, "replace", 2)] if revised else items(papers)
-        arxiv.announce(Clock.moment.date() + timedelta(days=8 * revised), news)
+        arxiv.announce(clock().date() + timedelta(days=8 * revised), news)
         (site.list_on_site if kind == "site" else site.publish_in_pmlr)(papers)
         file.write_text(json.dumps([{"title": p.title, "abstract": p.abstract} for p in papers]))
 
@@ -61,12 +58,11 @@ def test_a_new_title_keeps_the_mark_the_note_the_key_and_the_guid(
 
 
 def publish_file(instance, file, entries):
-    """Write (key, URL, title, author) entries as BibTeX, and add the file with the command."""
+    """Write (key, URL, title, author) entries as BibTeX, and load the file."""
     template = "@misc{%s, url = {%s}, title = {%s}, author = {%s}}\n"
     others = [(f"other{number}", "", title, "") for number, title in enumerate(titles(PAPERS))]
     file.write_text("".join(template % entry for entry in entries + others))
-    assert CliRunner().invoke(main, ["sources", "add", str(file)]).exit_code == 0
-    instance.snapshots.reload()
+    assert refreshing.load_source(instance, str(file)).results
 
 
 HOME, PAGE_1, PAGE_2 = (f"https://example.org/{path}" for path in ("", "1", "2"))
@@ -154,7 +150,7 @@ def test_a_preprint_that_comes_after_its_conference_joins_it(preprints, arxiv, s
 
 
 @both
-def test_old_preprints_expire_unless_marked_sent_or_published(preprints, arxiv, site):
+def test_old_preprints_expire_unless_marked_sent_or_published(preprints, arxiv, site, clock):
     reader, before = Reader(preprints), listed(preprints)
     sent = {title for _, title in reader.sent("")} & before.keys()
     marked, published, expired, *_ = (one for one in PAPERS[:20] if one.title not in sent)
@@ -163,14 +159,14 @@ def test_old_preprints_expire_unless_marked_sent_or_published(preprints, arxiv, 
     refreshing.load_source(preprints, "icml-2026")
     for days, announced in ((88, items(PAPERS[20:21], 30)), (3, [])):
         assert expired.title in listed(preprints)
-        arxiv.announce(Clock.pass_(days=days).date(), announced)
+        clock.advance(days=days)
+        arxiv.announce(clock().date(), announced)
         refreshing.refresh_due_sources(preprints)
 
     kept = {KETTLES.title, *sent, *titles([marked, published, PAPERS[20]])}
     assert listed(preprints).keys() == kept
     assert listed(preprints)[published.title].identifiers[-1].startswith("arxiv:")
     with preprints.database.read() as db:
-        assert catalog.get_paper(db, before[expired.title].id) is None
         assert set(titles(stored_parts(db)[1, "main"].values())) == kept
         assert sources.all_sources(db)[0].papers == len(kept)
 

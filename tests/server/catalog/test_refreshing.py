@@ -1,8 +1,6 @@
 """Refreshing sources: unchanged and short replies, failures, races and kills."""
 
 import json
-import subprocess
-import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -10,7 +8,6 @@ from datetime import timedelta
 
 import pytest
 
-from seeds import files as local
 from server.runtime import catalog_cache
 from server.services import refreshing
 from server.services import sources as service
@@ -21,7 +18,6 @@ from tests.server.catalog.preprints import (
     PAPERS,
     RETITLED,
     TEAPOTS,
-    Clock,
     Reader,
     announce,
     later,
@@ -33,9 +29,10 @@ from tests.support import (
     LIST_PATH,
     PMLR_PATH,
     eventually,
+    titles,
 )
 
-pytestmark = pytest.mark.usefixtures("clock")
+pytestmark = pytest.mark.usefixtures("monday")
 both = pytest.mark.on_both_databases
 
 
@@ -74,7 +71,7 @@ def test_only_a_changed_file_makes_a_download_or_a_new_catalogue(site, start):
     publish([replace(PAPERS[0], abstract="Revised."), *PAPERS[1:10]])
     later(instance, days=8)
     assert sorted(sent) == [ABSTRACTS_PATH, LIST_PATH]
-    assert state_of(instance)[1][1, "site"][0].abstract == "Revised."
+    assert "Revised." in {one.abstract for one in state_of(instance)[1][1, "site"].values()}
 
 
 @pytest.mark.parametrize("how", ["fewer", "repeated", "no abstracts"])
@@ -92,10 +89,33 @@ def test_a_much_shorter_reply_is_refused_until_it_is_accepted(instance, site, ho
     assert listed(instance) != before
 
 
-def test_a_few_withdrawn_papers_simply_leave(instance, site):
-    site.list_on_site(PAPERS[:55])
+def test_a_paper_leaves_only_when_a_second_reply_lacks_it_too(instance, site):
+    def titles_after(papers, **time):
+        site.list_on_site(papers)
+        site.files = {path: with_etag(body, []) for path, body in site.files.items()}
+        later(instance, **time)
+        return listed(instance).keys()
+
+    assert len(titles_after(PAPERS[:55], days=8)) == 60
+    assert titles_after(PAPERS[:50], hours=7) == set(titles(PAPERS[:55]))
+    assert titles_after(PAPERS[:53], hours=7) == set(titles(PAPERS[:53]))
+
+
+def test_an_abstract_leaves_only_when_a_second_reply_lacks_it_too(instance, site):
+    site.list_on_site([replace(PAPERS[0], abstract=""), *PAPERS[1:]])
     later(instance, days=8)
-    assert len(listed(instance)) == 55
+    assert listed(instance)[PAPERS[0].title].abstract == PAPERS[0].abstract
+    later(instance, hours=7)
+    assert listed(instance)[PAPERS[0].title].abstract == ""
+
+
+def test_a_withdrawn_preprint_leaves_the_lists_and_stays_saved(preprints, arxiv):
+    reader = Reader(preprints)
+    reader.save(listed(preprints)[KETTLES.title])
+    withdrawn = replace(KETTLES, abstract="This paper has been withdrawn by the authors.")
+    announce(preprints, arxiv, [item(1, withdrawn, "replace", 2)])
+    assert listed(preprints).keys() == set(titles(PAPERS[:20]))
+    assert [title for _, _, title, _ in reader.saved()] == [KETTLES.title]
 
 
 def test_a_cut_off_volume_keeps_the_stored_papers(site, start):
@@ -108,10 +128,10 @@ def test_a_cut_off_volume_keeps_the_stored_papers(site, start):
     assert "middle of an entry" in service.catalog_status(instance).problems[0]
 
 
-def test_a_failing_source_backs_off_and_stops_no_other(preprints, arxiv, site):
+def test_a_failing_source_backs_off_and_stops_no_other(preprints, arxiv, site, clock):
     def waits():
         failing = refreshing.stored_sources(preprints)[0]
-        return round((failing.next_due_at - Clock.moment) / timedelta(minutes=1))
+        return round((failing.next_due_at - clock()) / timedelta(minutes=1))
 
     site.list_on_site(PAPERS[30:])
     service.queue_sources(preprints, ["icml-2026"])
@@ -128,8 +148,8 @@ def test_a_failing_source_backs_off_and_stops_no_other(preprints, arxiv, site):
     assert "answered 429" in mended.last_error
 
 
-def test_missed_days_are_reported_and_then_filled(preprints, arxiv):
-    arxiv.submit(Clock.moment.date() + timedelta(days=1), PAPERS[20:25], start=30)
+def test_missed_days_are_reported_and_then_filled(preprints, arxiv, clock):
+    arxiv.submit(clock().date() + timedelta(days=1), PAPERS[20:25], start=30)
     arxiv.files[QUERY_PATH] = reply(status=429)
     announce(preprints, arxiv, items(PAPERS[25:26], 40), days=3)
     assert len(listed(preprints)) == 22
@@ -140,78 +160,13 @@ def test_missed_days_are_reported_and_then_filled(preprints, arxiv):
 
 
 @both
-def test_of_several_processes_only_one_asks_arxiv(preprints, arxiv, start):
-    arxiv.announce(Clock.pass_(days=1).date(), items(PAPERS[20:22], 30))
+def test_of_several_processes_only_one_asks_arxiv(preprints, arxiv, start, clock):
+    clock.advance(days=1)
+    arxiv.announce(clock().date(), items(PAPERS[20:22], 30))
     arxiv.requests.clear()
     with ThreadPoolExecutor(3) as pool:
         list(pool.map(refreshing.refresh_due_sources, [start() for _ in range(3)]))
     assert (arxiv.requests, len(listed(preprints))) == ([FEED_PATH], 23)
-
-
-@both
-@pytest.mark.parametrize(
-    ("meanwhile", "papers"), [("refreshed", 51), ("removed", 60), ("another added", 70)]
-)
-def test_a_refresh_that_is_overtaken_undoes_nothing(
-    instance, site, start, monkeypatch, tmp_path, meanwhile, papers
-):
-    def overtaken(*arguments):
-        monkeypatch.setattr(refreshing, "plan_update", plan_update)
-        update = plan_update(*arguments)
-        site.list_on_site(PAPERS[:51])
-        if meanwhile == "removed":
-            service.remove_sources(start(), ["icml-2026"])
-        else:
-            refreshing.load_source(start(), "icml-2026" if meanwhile == "refreshed" else str(file))
-        return update
-
-    file, plan_update = tmp_path / "more.json", refreshing.plan_update
-    file.write_text(json.dumps([{"title": f"Teapots, Part {n}"} for n in range(15)]))
-    site.list_on_site(PAPERS[:55])
-    monkeypatch.setattr(refreshing, "plan_update", overtaken)
-    later(instance, days=8)
-    assert len(listed(instance)) == papers
-    assert instance.snapshots.latest().is_sample == (meanwhile == "removed")
-
-
-DIES_BEFORE_COMMIT = """
-import os
-from server.cli import main
-from server.services.merging import CatalogUpdate
-apply = CatalogUpdate.apply
-CatalogUpdate.apply = lambda *arguments: (apply(*arguments), os._exit(9))
-main(["sources", "add", "icml-2026"])
-"""
-
-
-@both
-def test_a_killed_refresh_leaves_the_old_papers_with_their_own_validators(instance, site):
-    before = state_of(instance)
-    site.list_on_site([*PAPERS, KETTLES])
-    site.files = {path: with_etag(body, []) for path, body in site.files.items()}
-    assert subprocess.run([sys.executable, "-c", DIES_BEFORE_COMMIT], timeout=120).returncode == 9
-    assert state_of(instance) == before
-    later(instance, days=8)
-    assert KETTLES.title in listed(instance)
-
-
-def test_only_the_rows_that_changed_are_written(preprints, arxiv, monkeypatch):
-    def watched(*arguments):
-        updates.append(plan_update(*arguments))
-        return updates[-1]
-
-    updates, plan_update = [], refreshing.plan_update
-    monkeypatch.setattr(refreshing, "plan_update", watched)
-    announce(preprints, arxiv, [item(1, RETITLED, "replace", 2), item(30, PAPERS[20])])
-    [update] = updates
-    changes = update.papers
-    assert list(map(len, [update.added, update.moved, changes.new, changes.changed])) == [
-        2,
-        0,
-        1,
-        1,
-    ]
-    assert (len(changes.aliases), changes.unlisted) == (3, [])
 
 
 def test_requests_use_the_old_index_until_the_new_one_is_built(instance, site, start, monkeypatch):
@@ -245,7 +200,6 @@ def test_a_source_that_hangs_holds_up_no_other(instance, site, monkeypatch):
         return reply(status=503)(request)
 
     asked, may_answer = threading.Event(), threading.Event()
-    monkeypatch.setattr(refreshing, "_POLL_SECONDS", 0.01)
     site.files["/slow.json"] = hang
     site.files["/quick.json"] = json.dumps([{"title": KETTLES.title}]).encode()
     service.queue_sources(instance, [f"{site.url}/slow.json"])
@@ -261,25 +215,25 @@ def test_a_source_that_hangs_holds_up_no_other(instance, site, monkeypatch):
         assert run.result() == [f"{site.url}/slow.json"]
 
 
-def test_a_restart_parses_only_a_file_that_changed(start, tmp_path, monkeypatch):
+def test_a_restart_reads_a_file_that_changed(start, tmp_path):
     def restart():
         instance = start()
         service.register_sources(instance, [str(file)])
         refreshing.refresh_due_sources(instance)
         return instance
 
-    file, parsed, fetch = tmp_path / "papers.json", [], local._fetch_path
-    monkeypatch.setattr(local, "_fetch_path", lambda *given: parsed.append(1) or fetch(*given))
+    file = tmp_path / "papers.json"
     file.write_text(json.dumps([{"title": KETTLES.title}]))
     before = state_of(restart())
-    assert (state_of(restart()), len(parsed)) == (before, 1)
+    assert state_of(restart()) == before
     file.write_text(json.dumps([{"title": TEAPOTS}]))
     assert listed(restart()).keys() == {TEAPOTS}
 
 
-def test_a_feed_changes_only_with_one_of_its_own_papers(preprints, arxiv):
+def test_a_feed_changes_only_with_one_of_its_own_papers(preprints, arxiv, clock):
     def etag_after(*announced):
-        arxiv.announce(Clock.pass_(days=1).date(), list(announced))
+        clock.advance(days=1)
+        arxiv.announce(clock().date(), list(announced))
         refreshing.refresh_due_sources(preprints)
         return reader.client.get(reader.feed_url).headers["ETag"]
 

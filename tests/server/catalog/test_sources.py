@@ -1,5 +1,4 @@
 from dataclasses import replace
-from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -8,6 +7,7 @@ from recommender.reading.library import File
 from server.services import refreshing
 from server.services import sources as service
 from server.store import editions, sources
+from tests.arxiv_stand_in import reply
 from tests.server.owner import import_library
 from tests.support import (
     ABSTRACTS_PATH,
@@ -22,13 +22,9 @@ pytestmark = pytest.mark.on_both_databases
 
 
 @pytest.fixture
-def refresh_later(monkeypatch):
-    elapsed = timedelta()
-
+def refresh_later(clock):
     def refresh_later(instance, **wait):
-        nonlocal elapsed
-        elapsed += timedelta(**wait or {"days": 8})
-        monkeypatch.setattr(refreshing, "now", lambda: datetime.now(UTC) + elapsed)
+        clock.advance(**wait or {"days": 8})
         return refreshing.refresh_due_sources(instance)
 
     return refresh_later
@@ -96,10 +92,10 @@ def test_a_paper_merged_late_is_not_sent_again(instance, site, refresh_later):
 
 
 @pytest.mark.parametrize("path", [LIST_PATH, ABSTRACTS_PATH])
-@pytest.mark.parametrize("reply", [None, b"", b"<html>Sign in</html>", b'{"count": 60, "resu'])
-def test_a_failed_refresh_keeps_the_last_good_papers(instance, site, refresh_later, path, reply):
+@pytest.mark.parametrize("served", [None, b"", b"<html>Sign in</html>", b'{"count": 60, "resu'])
+def test_a_failed_refresh_keeps_the_last_good_papers(instance, site, refresh_later, path, served):
     before = by_id(instance)
-    site.files[path] = reply
+    site.files[path] = served
     refresh_later(instance)
     assert by_id(instance) == before
     assert "tried again" in service.catalog_status(instance).problems[0]
@@ -130,6 +126,19 @@ def test_a_url_that_never_loaded_does_not_keep_the_default_out(site, start):
     refreshing.refresh_due_sources(instance)
     service.register_sources(instance, [])
     assert refreshing.refresh_due_sources(instance) == ["icml-2026"]
+
+
+def test_a_restart_keeps_a_url_that_is_still_to_load(site, start):
+    site.files["/busy.bib"] = reply(status=503)
+    instance = start()
+    service.queue_sources(instance, [f"{site.url}/busy.bib"])
+    refreshing.refresh_due_sources(instance)
+    service.queue_sources(instance, [f"{site.url}/new.bib"])
+    service.register_sources(start(), [])
+    assert list(service.source_names(instance).values()) == [
+        f"{site.url}/busy.bib",
+        f"{site.url}/new.bib",
+    ]
 
 
 def test_a_start_keeps_a_source_that_a_command_is_adding(start, tmp_path, monkeypatch):

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from server.instance import now
 from server.services.refreshing import load_source
-from server.services.sources import remove_sources, source_names
+from server.services.sources import source_names
 from tests.journal_stand_in import biorxiv_row
 from tests.server.owner import Owner
 from tests.support import LIBRARY, PMLR_PATH, paper, pmlr_entry, titles
@@ -47,15 +47,6 @@ def test_a_choice_limits_one_librarys_lists_feeds_and_exports(client, two_source
     owner.ok("PUT", "/sources", json={"chosen": []})
     assert KETTLES.title in titles(owner.feed())
     assert owner.call("PUT", "/sources", json={"chosen": ["iclr-2026"]}).status_code == 400
-
-
-def test_a_list_says_why_it_is_empty_when_the_chosen_source_is_gone(instance, client, two_sources):
-    owner = Owner(client, LIBRARY)
-    submit(client, f"/sources/choice?library={owner.id}", chosen=2)
-    assert owner.titles() == [KETTLES.title]
-    remove_sources(instance, ["pmlr-306"])
-    assert "The sources that you chose have no" in client.get(owner.page).text
-    assert 'id="choice"' in client.get("/sources").text
 
 
 def test_adding_a_suggestion_also_adds_it_to_the_librarys_choice(client):

@@ -14,7 +14,7 @@ PAPERS = invented_papers()
 
 def publish(instance, site, papers):
     site.list_on_site(papers)
-    load_source(instance, "icml-2026")
+    load_source(instance, "icml-2026", accept_shorter=True)
     with instance.database.read() as db:
         return latest_checkpoint(db)
 

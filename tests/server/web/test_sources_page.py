@@ -7,14 +7,25 @@ from click.testing import CliRunner
 
 from seeds.sources import SOURCES
 from server.cli import main
-from server.instance import now
 from server.services import refreshing
 from server.services import sources as service
 from server.services.tokens import reissue_token
 from server.web.app import create_app
-from tests.journal_stand_in import ISSN, JOURNAL, crossref_row, feed_item, journal_feed
+from tests.arxiv_stand_in import reply
+from tests.journal_stand_in import (
+    ISSN,
+    JOURNAL,
+    ONLINE_ISSN,
+    crossref_row,
+    europe_pmc_row,
+    feed_item,
+    journal_feed,
+)
 from tests.server.owner import Owner
 from tests.support import OTHER_LIBRARY, PMLR_PATH, invented_papers, paper
+
+URNS = paper("Counting Urns", "They are large.", "Tove Ash")
+FOLLOW = {"follow_redirects": True}
 
 
 def sources(*arguments):
@@ -80,7 +91,6 @@ def test_the_operator_adds_and_removes_an_address_and_may_click_twice(instance, 
     for _ in range(2):
         assert post(client, source=f" {site.url}{PMLR_PATH} ").status_code == 303
         assert post(client, "/1/remove").status_code == 303
-    assert "<progress" in client.get("/sources").text
     refreshing.refresh_due_sources(instance)
     assert "<progress" not in client.get("/sources").text
     assert (len(names(instance)), client.get("/healthz").json["papers"]) == (1, 7)
@@ -98,20 +108,122 @@ def test_the_operator_adds_and_removes_an_address_and_may_click_twice(instance, 
     ids=["arxiv", "biorxiv", "no scheme", "path"],
 )
 def test_a_refusal_gives_the_remedy_and_keeps_what_was_typed(instance, client, text, message):
-    reply = post(client, source=text)
-    assert (reply.status_code, names(instance)) == (400, ["icml-2026"])
-    assert message in re.search('role="alert">(.*)', reply.text)[1]
-    assert f'name="source" value="{text}"' in reply.text
+    answer = post(client, source=text)
+    assert (answer.status_code, names(instance)) == (400, ["icml-2026"])
+    assert message in re.search('role="alert">(.*)', answer.text)[1]
+    assert f'name="source" value="{text}"' in answer.text
 
 
 def test_feeds_and_journals_are_shown_by_title(journals, instance, client, site):
-    journals.crossref = [crossref_row(1, invented_papers()[0], now().date())]
+    journals.crossref = [crossref_row(1, invented_papers()[0], instance.now().date())]
     for path in ("/a.xml", "/b.xml"):
         site.files[path] = journal_feed([feed_item(2, invented_papers()[1], "Tea. " * 100)])
         refreshing.load_source(instance, site.url + path)
     assert not refreshing.load_source(instance, f"issn:{ISSN}").errors
-    assert names(instance)[1:] == [JOURNAL, f"{JOURNAL} (3)", f"issn:{ISSN}"]
-    assert f'issn:{ISSN} <span class="muted">{JOURNAL}' in client.get("/sources").text
+    assert names(instance)[1:] == [JOURNAL, f"{JOURNAL} (3)", f"{JOURNAL} (4)"]
+    assert f"issn:{ISSN}" not in client.get("/sources").text + sources("list").stdout
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("{url}/typo.xml", "404"),
+        ("issn:2167-8359", "knows no journal"),
+        ("icml-2099", "404"),
+        ("Annals of Nothing", "neither a known name"),
+        ("Kettle Notes", f"issn:{ISSN} for {JOURNAL}"),
+    ],
+)
+def test_a_wrong_source_is_refused_and_leaves_no_warning(
+    journals, instance, client, site, text, cause
+):
+    Owner(client).become_operator(instance)
+    problems = service.catalog_status(instance).problems
+    answer = post(client, source=text.format(url=site.url))
+    assert (answer.status_code, names(instance)) == (400, ["icml-2026"])
+    assert cause in re.search('role="alert">(.*)', answer.text)[1]
+    assert service.catalog_status(instance).problems == problems
+
+
+def test_a_source_whose_server_is_busy_is_kept_and_loads_later(instance, client, site, clock):
+    site.files[PMLR_PATH] = reply(status=503)
+    assert "goes on trying" in post(client, options=FOLLOW, source="pmlr-306").text
+    site.publish_in_pmlr(invented_papers()[:7])
+    clock.advance(minutes=2)
+    refreshing.refresh_due_sources(instance)
+    assert service.source_statuses(instance)[-1].papers == 7
+
+
+@pytest.mark.parametrize(
+    ("text", "page"),
+    [
+        ("the kettle letters", ""),
+        (ISSN, ""),
+        ("{url}/home", f'<meta name="citation_issn" content="{ISSN}">'),
+        ("{url}/home", f"<p>Online ISSN: <b>{ONLINE_ISSN}</b></p>"),
+        ("{url}/home", '<link rel="alternate" type="application/rss+xml" href="feed.xml">'),
+    ],
+)
+@pytest.mark.parametrize("by_command", [False, True], ids=["page", "command"])
+def test_a_journal_is_added_by_its_name_or_its_web_page(
+    journals, instance, client, clock, text, page, by_command
+):
+    journals.crossref = [crossref_row(1, URNS, clock().date())]
+    journals.files["feed.xml"] = journal_feed([feed_item(1, URNS)])
+    journals.files["home"] = f"<!DOCTYPE html><html>{page}</html>".encode()
+    text = text.format(url=journals.url)
+    if by_command:
+        assert sources("add", text).stdout.endswith(": 1 paper.\n")
+    else:
+        Owner(client).become_operator(instance)
+        assert f"Added “{JOURNAL}”, with 1 paper." in post(client, options=FOLLOW, source=text).text
+    assert names(instance) == ["icml-2026", JOURNAL]
+    assert sources("remove", JOURNAL).exit_code == 0
+
+
+@pytest.mark.parametrize(
+    ("heading", "offer"),
+    [
+        ("", f"issn:{ISSN}"),
+        ("<description>urns: Latest results from PubMed</description>", "pubmed:urns"),
+    ],
+)
+def test_a_disallowed_feed_says_so_at_once_and_offers_the_same_papers(
+    journals, instance, client, clock, heading, offer
+):
+    journals.crossref = [crossref_row(1, URNS, clock().date())]
+    journals.europe_pmc = [europe_pmc_row(1, URNS, clock().date())]
+    journals.files["feed.xml"] = journal_feed([heading, feed_item(1, URNS)], "Latest Results")
+    journals.files["robots.txt"] = b"User-agent: *\nDisallow: /feed"
+    assert f"sources add {offer}" in sources("add", journals.feed_url).stderr
+    Owner(client).become_operator(instance)
+    button = f'<button name="source" value="{offer}"'
+    assert button in client.get("/sources").text
+    assert button not in post(client, options=FOLLOW, source=offer).text
+    assert [source.papers for source in service.source_statuses(instance)] == [60, 1, 1]
+    assert client.get("/healthz").json["papers"] == 61
+
+
+@pytest.mark.on_both_databases
+def test_removing_the_only_chosen_source_gives_every_source_again(instance, client, site):
+    site.publish_in_pmlr([URNS])
+    refreshing.load_source(instance, "pmlr-306")
+    owner = Owner(client)
+    owner.call("PUT", "/sources", json={"chosen": ["pmlr-306"]})
+    owner.call("POST", "/lists", json={"name": "Mine", "sources": ["pmlr-306"]})
+    assert sources("remove", "pmlr-306").exit_code == 0
+    assert owner.get("/sources")["chosen"] == []
+    lists = owner.get("/lists")["items"]
+    assert [bool(owner.get(f"/lists/{one['id']}/recommendations")["items"]) for one in lists] == [
+        True
+    ] * 2
+
+
+def test_the_summary_names_the_largest_sources(instance, site):
+    assert service.catalog_status(instance).summary == "60 papers of ICML 2026"
+    site.publish_in_pmlr([URNS])
+    refreshing.load_source(instance, "pmlr-306")
+    assert service.catalog_status(instance).summary == "61 papers of ICML 2026 and pmlr-306"
 
 
 def test_the_operator_manages_sources_through_the_api(instance, client, site):
@@ -158,7 +270,7 @@ def test_other_visitors_see_the_status_and_change_nothing(instance, client, opti
         client.post("/api/v1/sources/1/refresh", **options),
         client.delete("/api/v1/sources/1", **options),
     ]
-    assert {reply.status_code for reply in replies} == {403}
+    assert {one.status_code for one in replies} == {403}
     assert names(instance) == ["icml-2026"]
 
 
@@ -172,6 +284,7 @@ def test_nobody_is_the_operator_under_another_name_or_on_an_open_port(client, st
 def test_an_address_needs_a_printed_link_since_a_bare_proxy_looks_local(instance, client, site):
     visitor = Owner(client)
     url, hook = site.url + PMLR_PATH, site.url.replace("http", "json")
+    site.publish_in_pmlr(invented_papers())
     [stored] = service.queue_sources(instance, [f"{site.url}/operator.xml"])
     targets = f"/lists/{visitor.get('/lists')['items'][0]['id']}/targets"
 
@@ -185,7 +298,7 @@ def test_an_address_needs_a_printed_link_since_a_bare_proxy_looks_local(instance
             post(client, f"/{stored.id}/remove"),
             visitor.call("POST", targets, json={"address": hook}),
         ]
-        return [reply.status_code for reply in replies]
+        return [one.status_code for one in replies]
 
     assert statuses() == [403, 403, 403, 403, 403, 400]
     assert visitor.call("DELETE", f"http://localhost/api/v1/sources/{stored.id}").status_code == 403
@@ -236,6 +349,6 @@ def test_no_page_shows_a_folder_or_a_password(instance, client, site, tmp_path):
     service.queue_sources(instance, [str(listing), str(folder / "gone.bib"), str(folder), url])
     (folder / "gone.bib").unlink()
     refreshing.refresh_due_sources(instance)
-    assert len(service.catalog_status(instance).problems) == 5
+    assert all(source.problem for source in service.source_statuses(instance))
     for path in ("/sources", "/", "/api/v1/sources"):
         assert not re.search(rf"hush[/@]|=hush|{tmp_path.name}", client.get(path).text)

@@ -36,7 +36,6 @@ _REFERENCE = re.compile(
     | (?: pubmed\.ncbi\.nlm\.nih\.gov/ | ncbi\.nlm\.nih\.gov/(?:m/)?pubmed/
         | europepmc\.org/(?:article|abstract)/med/ | \b(?:pmid|pubmed(?:\ id)?)[:\ ]{{0,3}} )
       (?P<pmid>\d{{1,9}})(?!\d)
-    | \b(?P<pmc>PMC\d{{4,9}})\b
     | openreview\.net/(?:forum|pdf|attachment)\?(?:[^\s&]{{1,80}}&){{0,5}}id=(?P<openreview>[\w-]+)
     | (?:proceedings\.mlr\.press/|mlresearch/)(?P<volume>v\d+)/(?:main/assets/)?(?P<pmlr>[\w-]+)
     | semanticscholar\.org/author/(?:[^\s/]{{1,200}}/)?(?P<person>\d+)(?![\w.-]*/\d)
@@ -56,7 +55,6 @@ _REFERENCE_TEXTS = {
     "arxiv": "arXiv:{}",
     "doi": "doi:{}",
     "pmid": "PMID:{}",
-    "pmc": "{}",
     "openreview": "https://openreview.net/forum?id={}",
     "pmlr": "https://proceedings.mlr.press/{}.html",
     "person": "https://www.semanticscholar.org/author/{}",
@@ -133,8 +131,6 @@ def find_references(text: str) -> list[str]:
             found.append(f"doi:10.1038/{value.lower()}")
         elif name == "pmlr":
             found.append(f"pmlr:{match['volume']}/{value}".lower())
-        elif name == "pmc":
-            found.append(f"pmc:{value.upper()}")
         else:
             found.append(f"{'pmid' if name == 'number' else name}:{tidy(value)}")
     return list(dict.fromkeys(found))

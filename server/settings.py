@@ -82,6 +82,7 @@ class Settings(_SourceUrls):
     max_libraries: int = Field(default=10_000, ge=0)
     requests_per_minute: int = Field(default=1200, ge=1)
     uploads_per_hour: int = Field(default=60, ge=1)
+    look_ups_per_hour: int = Field(default=2000, ge=0)
     invite_code: SecretStr | None = Field(default=None, min_length=6)
     public_url: Annotated[str, AfterValidator(_public_url)] | None = None
     mail_url: Annotated[SecretStr, AfterValidator(_mail_url)] | None = None

@@ -34,6 +34,10 @@ _BINARY_SIGNATURES = {
 }
 
 
+class InaccessibleFileError(UnreadableFileError):
+    """A file cannot be opened, whatever is in it."""
+
+
 @dataclass(frozen=True)
 class File:
     name: str
@@ -89,11 +93,11 @@ def load_file(path: Path) -> File:
         with path.open("rb") as stream:
             return File(path.name, stream.read(MAX_FILE_BYTES + 1))
     except FileNotFoundError:
-        raise UnreadableFileError(f"{path} does not exist", "check the path") from None
+        raise InaccessibleFileError(f"{path} does not exist", "check the path") from None
     except OSError as error:
         if path.is_dir():
-            raise UnreadableFileError(f"{path} is a folder", "name the files in it") from None
-        raise UnreadableFileError(
+            raise InaccessibleFileError(f"{path} is a folder", "name the files in it") from None
+        raise InaccessibleFileError(
             f"{path} cannot be read ({error.strerror})",
             "check its permissions, and close any program that holds it",
         ) from None

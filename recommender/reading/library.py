@@ -39,7 +39,12 @@ class Library:
     citation_keys: frozenset[str]  # of every entry, merged and skipped ones too
     cut_off: bool  # a file ends in the middle of an entry
     columns: list[Note] = field(default_factory=list)  # those used, for each table
-    failed_look_ups: list[str] = field(default_factory=list)  # as text that can be added again
+    # Each link or id, as text that can be added again, and whether asking again may help.
+    look_ups: dict[str, bool] = field(default_factory=dict)
+
+    @property
+    def failed_look_ups(self) -> list[str]:
+        return [text for text, has_failed in self.look_ups.items() if has_failed]
 
     def report(self) -> dict[str, Any]:
         """What was read, merged, repaired and skipped, as JSON values."""
@@ -53,9 +58,23 @@ class Library:
         }
         optional = {
             "columns": list(map(asdict, self.columns)),
+            "looked_up": [text for text, has_failed in self.look_ups.items() if not has_failed],
             "failed_look_ups": self.failed_look_ups,
         }
         return report | {name: value for name, value in optional.items() if value}
+
+
+def joined_report(old: dict[str, Any], added: dict[str, Any]) -> dict[str, Any]:
+    """A library's report with the notes on added entries. A look-up's latest outcome counts."""
+    failed = added.get("failed_look_ups", [])
+    asked = {*added.get("looked_up", ()), *failed}
+    report = dict(old)
+    for outcome in ("merged", "repaired", "skipped"):
+        kept = [note for note in old[outcome] if note["reason"].partition(" ")[0] not in asked]
+        known = {tuple(note.values()) for note in kept}
+        report[outcome] = kept + [n for n in added[outcome] if tuple(n.values()) not in known]
+    still_failed = [text for text in report.pop("failed_look_ups", ()) if text not in asked]
+    return report | ({"failed_look_ups": still_failed + failed} if still_failed or failed else {})
 
 
 def read_library(path: str | os.PathLike[str], *more: str | os.PathLike[str]) -> Library:
@@ -131,7 +150,6 @@ def library_from(results: list[ParseResult], answers: Mapping[str, Answer] = {})
     skipped = [note for result in results for note in sorted(result.skipped, key=by_line)]
     if not papers:
         raise _nothing_read(results, skipped)
-    wanted = (reference.identifier for result in results for reference in result.references)
     return Library(
         papers=papers,
         merged=merged,
@@ -140,11 +158,7 @@ def library_from(results: list[ParseResult], answers: Mapping[str, Answer] = {})
         citation_keys=frozenset(key for result in results for key in result.citation_keys if key),
         cut_off=any(result.cut_off for result in results),
         columns=[note for result in results for note in result.columns],
-        failed_look_ups=[
-            reference_text(identifier)
-            for identifier in dict.fromkeys(wanted)
-            if identifier in answers and answers[identifier].failed
-        ],
+        look_ups={reference_text(one): answer.failed for one, answer in answers.items()},
     )
 
 

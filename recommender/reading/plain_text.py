@@ -21,6 +21,7 @@ _MIN_ABSTRACT_LENGTH = 150  # characters; a heading or a line of navigation is s
 _MIN_LENGTH_WITH_ID = 500  # a shorter paragraph with an id is a note about that paper
 _MAX_WRAPPED_LINE = 200
 _LABEL_LENGTH = 110
+_MOST_TOPIC_LINES, _MOST_TOPIC_WORDS = 20, 4
 
 _BLOCK = re.compile(r"\S[^\n]*+(?:\n[^\S\n]*+\S[^\n]*+)*+")  # lines up to a blank one
 _MARKER = re.compile(r"^(?:(?:[-*•·–]|\d{1,5}[.)]|\[\d{1,5}\])\s+|•)(?:\[[ xX]\] )?")
@@ -75,6 +76,33 @@ def read_abstracts(text: str) -> list[Paper]:
     """Every long paragraph, for a catalogue, where titles alone and ids are of no use."""
     long_enough = (piece for piece in _pieces(text) if len(piece.text) >= _MIN_ABSTRACT_LENGTH)
     return [_untitled(_cleaned(piece.text)) for piece in long_enough]
+
+
+def single_title(text: str) -> str:
+    """The title if the text is one and nothing else. A file needs two, to be told from a note."""
+    pieces = list(islice(_pieces(text), 2))
+    is_single = len(pieces) == 1 and not pieces[0].references
+    return clean_text(pieces[0].title) if is_single else ""
+
+
+def is_list_of_topics(text: str) -> bool:
+    """Whether typed text names subjects, which are short or in lower case, and not papers."""
+    pieces = list(islice(_pieces(text), _MOST_TOPIC_LINES + 1))
+    if len(pieces) > _MOST_TOPIC_LINES or any(one.references or one.abstract for one in pieces):
+        return False
+    if any(_NOT_IN_A_TITLE.search(piece.text.rstrip(",;")) for piece in pieces):
+        return False
+    parts = [part.split() for piece in pieces for part in re.split("[,;]", piece.text)]
+    if len(pieces) == 1:
+        starts_small = parts[0] and parts[0][0].islower() and ":" not in pieces[0].text
+        return bool(starts_small) or max(map(len, parts)) <= _MOST_TOPIC_WORDS
+    is_short = all(len(part) <= _MOST_TOPIC_WORDS for part in parts)
+    return bool(pieces) and is_short and not _is_in_title_case(parts)
+
+
+def _is_in_title_case(parts: list[list[str]]) -> bool:
+    later_words = [word for part in parts for word in part[1:]]
+    return 2 * sum(word.istitle() for word in later_words) > len(later_words)
 
 
 def _read_file(file: File) -> ParseResult:

@@ -15,12 +15,17 @@ from recommender.export.entries import NotedPaper
 from recommender.export.formats import export
 from recommender.identity import words
 from recommender.paper import Paper
-from recommender.reading.library import File, Library, parse_library
+from recommender.reading.formats import find_reader
+from recommender.reading.library import File, Library, parse_files, parse_library
+from recommender.reading.plain_text import is_list_of_topics, single_title
+from recommender.reading.result import ParseResult
 from recommender.text.cleaning import tidy
+from recommender.writing.drafts import PASTED
 from seeds.sample import sample_library
 from server.errors import QuotaError
 from server.instance import Instance
 from server.services.delivery.editions import publish_first_edition
+from server.services.look_ups import LookUps
 from server.services.tokens import issue_token
 from server.services.versions import (
     SAMPLE_NAME,
@@ -37,6 +42,7 @@ from server.store.libraries import StoredLibrary, Version, require_library
 from server.store.lists import ListOptions, PaperList
 from server.store.versions import Change, PendingUpload
 
+_NAMED_FILES = 3
 _MOST_TOPICS = 20
 _LONGEST_TOPIC = 160
 _DAMAGE_SHOWN_FOR = timedelta(days=1)
@@ -65,12 +71,41 @@ class Overview:
     damage: str  # of a new library's file
 
 
-def library_name(files: Sequence[File]) -> str:
-    return ", ".join(file.name for file in files)[:200]
+def library_name(names: Sequence[str]) -> str:
+    more = len(names) - _NAMED_FILES
+    return ", ".join(names[:_NAMED_FILES])[:180] + (f" and {more:,} more" if more > 0 else "")
 
 
 def from_files(files: Sequence[File]) -> Upload:
-    return Upload(library_name(files), parse_library(files))
+    """Nothing is looked up."""
+    return Upload(library_name([file.name for file in files]), parse_library(files))
+
+
+def from_input(
+    look_ups: LookUps,
+    files: Sequence[File],
+    text: str,
+    *,
+    may_be_name: bool = True,
+    may_be_topics: bool = False,
+) -> Upload:
+    """Files, and text with titles, links, ids, abstracts, a name or a bibliography in it.
+
+    Raises `WhichPersonError` for a name.
+    """
+    results, names = parse_files(files), [file.name for file in files]
+    if text.strip():
+        is_plain = find_reader(File(PASTED, text.encode(errors="replace"))) is None
+        if is_plain and may_be_name:
+            text = look_ups.without_name(text)
+        if is_plain and may_be_topics and not files and is_list_of_topics(text):
+            return from_topics(text)
+        if is_plain and (title := single_title(text)):
+            results.append(ParseResult(PASTED, [(1, Paper(title=title))]))
+        else:
+            results += parse_files([File(PASTED, text.encode(errors="replace"))])
+        names.append(PASTED)
+    return Upload(library_name(names), look_ups.library(results))
 
 
 def from_sample() -> Upload:

@@ -17,6 +17,7 @@ from recommender.errors import BibscoutError, TooLargeError
 from recommender.identity import PaperFinder, lookup_keys
 from recommender.paper import Paper
 from recommender.profile.saved_interests import follow_groups
+from recommender.reading.library import joined_report
 from server.errors import NotFoundError
 from server.instance import Instance
 from server.services.delivery.editions import publish_library, restart_feeds
@@ -139,14 +140,20 @@ class Editor:
             return self._store(version)
         known = PaperFinder(self._present.papers)
         new = [entry for entry in version.papers if entry not in known]
-        self._note(additions=[*self._provenance.additions, *map(_fingerprint, new)])
-        notes = {
-            outcome: self._present.report[outcome]
-            + [note for note in added if note not in self._present.report[outcome]]
-            for outcome in ("merged", "repaired", "skipped")
-            if (added := version.report[outcome])
-        }
-        joined = _with_entries(replace(self._present, report=self._present.report | notes), new)
+        report = joined_report(self._present.report, version.report)
+        # What a PDF or a link's label gave is completed by the record that is looked up later.
+        fuller = PaperFinder(version.papers)
+        papers = [
+            entry
+            if entry.authors or (match := fuller.find(entry)) is None
+            else entry.filled_from(version.papers[match])
+            for entry in self._present.papers
+        ]
+        completed = [
+            now for was, now in zip(self._present.papers, papers, strict=True) if now != was
+        ]
+        self._note(additions=[*self._provenance.additions, *map(_fingerprint, completed + new)])
+        joined = _with_entries(replace(self._present, papers=papers, report=report), new)
         pending = versions.get_pending(self._db, self._library.id)
         return self._store(joined, keeps_pending=bool(pending and pending.is_from_origin))
 

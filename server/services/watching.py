@@ -1,19 +1,23 @@
 """Libraries that follow files on this machine, such as Better BibTeX's automatic export."""
 
+import hashlib
 import logging
+import os
 import time
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from recommender.errors import BibscoutError, UnreadableFileError
-from recommender.reading.library import File, load_file, parse_library
+from recommender.reading.files import Folder, InaccessibleFileError
+from recommender.reading.library import Library, parse_files
 from server.errors import StorageError
 from server.instance import Instance
 from server.services.delivery.editions import publish_first_edition, publish_library
 from server.services.libraries import create_with_list, library_name
+from server.services.look_ups import RememberedLookUps, is_reference, load_arguments
 from server.services.versions import Editor
-from server.store import versions, watches
+from server.store import catalog, versions, watches
 from server.store.engine.database import NEW_LIBRARY
 from server.store.libraries import Version
 from server.store.watches import Watch
@@ -23,23 +27,23 @@ _log = logging.getLogger(__name__)
 _SETTLE_SECONDS = 1
 
 
-def check_files(instance: Instance, paths: Sequence[Path]) -> None:
+def check_files(instance: Instance, paths: Sequence[str | Path]) -> None:
     """Raise now what `watch_files` would, so that a failed start stores nothing."""
     if _watch_of(instance, paths) is None:
-        parse_library(_load(_absolute(paths)))
+        _read(instance, _absolute(paths))
 
 
-def watch_files(instance: Instance, paths: Sequence[Path]) -> str:
+def watch_files(instance: Instance, paths: Sequence[str | Path]) -> str:
     """The id of the library that follows these files, which is made if there is none."""
     if known := _watch_of(instance, paths):
         _check(instance, replace(known, problem=""), settle=0)
         return known.library_id
     names = _absolute(paths)
     stamp = _stamp(names)
-    files = _load(names)
-    content = parse_library(files)
+    content = _read(instance, names)
+    stamp += _retry_mark(instance) if content.failed_look_ups else ""
     with instance.database.write(NEW_LIBRARY) as db:
-        library, main_list = create_with_list(instance, db, library_name(files), content)
+        library, main_list = create_with_list(instance, db, _name(names), content)
         watches.add_watch(db, Watch(library.id, names, stamp, problem=""))
     publish_first_edition(instance, main_list)
     return library.id
@@ -52,12 +56,16 @@ def reread_changed_files(instance: Instance) -> None:
         _check(instance, watch, _SETTLE_SECONDS)
 
 
-def _absolute(paths: Sequence[Path]) -> list[str]:
+def _absolute(paths: Sequence[str | Path]) -> list[str]:
     """Absolute paths, with symbolic links left unresolved since they can be repointed."""
-    return list(dict.fromkeys(str(path.expanduser().absolute()) for path in paths))
+    names = map(str, paths)
+    absolute = (
+        one if is_reference(one) else str(Path(one).expanduser().absolute()) for one in names
+    )
+    return list(dict.fromkeys(absolute))
 
 
-def _watch_of(instance: Instance, paths: Sequence[Path]) -> Watch | None:
+def _watch_of(instance: Instance, paths: Sequence[str | Path]) -> Watch | None:
     wanted = _resolved(_absolute(paths))
     with instance.database.read() as db:
         return next(
@@ -65,47 +73,64 @@ def _watch_of(instance: Instance, paths: Sequence[Path]) -> Watch | None:
         )
 
 
-def _resolved(paths: list[str]) -> set[Path]:
-    return {Path(path).resolve() for path in paths}
+def _resolved(paths: list[str]) -> set[str]:
+    return {path if is_reference(path) else os.path.realpath(path) for path in paths}
 
 
-def _load(paths: list[str]) -> list[File]:
-    return [load_file(Path(path)) for path in paths]
+def _read(instance: Instance, paths: list[str]) -> Library:
+    return RememberedLookUps(instance).library(parse_files(load_arguments(paths)))
+
+
+def _name(paths: list[str]) -> str:
+    return library_name([path if is_reference(path) else Path(path).name for path in paths])
+
+
+def _states(paths: list[str]) -> list[os.stat_result]:
+    """Those of the files, and of the files in the folders. Empty if one cannot be reached."""
+    states = []
+    try:
+        for path in (Path(path) for path in paths if not is_reference(path)):
+            files = [path / name for name in Folder(path).paths()] if path.is_dir() else [path]
+            states += [file.stat() for file in sorted(files)]
+    except (OSError, UnreadableFileError):
+        return []
+    return states
 
 
 def _stamp(paths: list[str]) -> str:
-    try:
-        states = [Path(path).stat() for path in paths]
-    except OSError:
-        return "missing"
-    return " ".join(f"{state.st_mtime_ns}/{state.st_size}" for state in states)
+    parts = [f"{state.st_mtime_ns}/{state.st_size}" for state in _states(paths)]
+    stamp = " ".join(parts) or "missing"
+    return stamp if len(parts) <= len(paths) else hashlib.sha256(stamp.encode()).hexdigest()
+
+
+def _retry_mark(instance: Instance) -> str:
+    """It changes when a failed look-up is worth another try: each hour, and with the catalogue."""
+    with instance.database.read() as db:
+        return f" {instance.now():%F %H} {catalog.get_state(db).version}"
 
 
 def _seconds_unchanged(paths: list[str]) -> float:
-    try:
-        return min(abs(time.time() - Path(path).stat().st_mtime) for path in paths)
-    except OSError:
-        return float("inf")
+    ages = (abs(time.time() - state.st_mtime) for state in _states(paths))
+    return min(ages, default=float("inf"))
 
 
 def _check(instance: Instance, watch: Watch, settle: float) -> None:
-    stamp = _stamp(watch.paths)
-    if stamp == watch.stamp or _seconds_unchanged(watch.paths) < settle:
+    stamp, retry = _stamp(watch.paths), _retry_mark(instance)
+    if watch.stamp in {stamp, stamp + retry} or _seconds_unchanged(watch.paths) < settle:
         return
     try:
-        files = _load(watch.paths)
-    except UnreadableFileError as error:
-        # Clear the stamp: the file can become readable again with the same size and time.
-        _keep_last_good(instance, watch, "", error)
-        return
-    try:
-        version = Version.of(library_name(files), parse_library(files))
+        content = _read(instance, watch.paths)
         if _stamp(watch.paths) == stamp:  # or else it is being written
+            stamp += retry if content.failed_look_ups else ""
+            version = Version.of(_name(watch.paths), content)
             _take(instance, replace(watch, stamp=stamp, problem=""), version)
     except StorageError:
         raise
+    except InaccessibleFileError as error:
+        # Clear the stamp: the file can become readable again with the same size and time.
+        _keep_last_good(instance, watch, "", error)
     except BibscoutError as error:
-        _keep_last_good(instance, watch, stamp, error)
+        _keep_last_good(instance, watch, stamp + retry, error)
 
 
 def _take(instance: Instance, watch: Watch, version: Version) -> None:

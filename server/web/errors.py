@@ -14,6 +14,7 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed, RequestEntityTo
 
 from recommender.errors import BibscoutError, TooLargeError, UnknownInterestError
 from server.errors import BusyError, ForbiddenError, NotFoundError, QuotaError, StorageError
+from server.services.look_ups import WhichPersonError
 from server.services.versions import UnconfirmedError
 from server.web.context import instance
 from server.web.security import LARGEST_FORM
@@ -26,6 +27,7 @@ _STATUSES: dict[type[BibscoutError], int] = {
     NotFoundError: 404,
     UnknownInterestError: 404,
     UnconfirmedError: 409,
+    WhichPersonError: 409,
     QuotaError: 429,
     StorageError: 503,
     BusyError: 503,

@@ -18,10 +18,12 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from flask import Flask, abort, current_app, request, session
 from flask_limiter import ApplicationLimit, Limiter, RequestLimit
+from limits import RateLimitItemPerHour
 from werkzeug.exceptions import TooManyRequests
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from seeds.download import is_loopback
+from server.errors import QuotaError
 from server.services.tokens import is_operator_token
 from server.settings import Settings
 from server.web import access
@@ -228,9 +230,22 @@ def limit_requests(app: Flask, settings: Settings) -> None:
         exempt_when=lambda: not current_guards() & _UPLOADS or is_waived("uploads_per_hour"),
         on_breach=lambda limit: _refuse(limit, "uploads an hour"),
     )
-    Limiter(
+    limiter = Limiter(
         client_address, app=app, application_limits=[requests, uploads], storage_uri="memory://"
     )
+
+    def count(ids: int) -> None:
+        limit = RateLimitItemPerHour(settings.look_ups_per_hour)
+        if is_waived("look_ups_per_hour"):
+            return
+        if not limiter.limiter.test(limit, "look-ups", client_address(), cost=ids):
+            raise QuotaError(
+                f"Your address would pass the limit of {limit.amount:,} look-ups an hour",
+                "paste fewer links, give a bibliography, or try again later",
+            )
+        limiter.limiter.hit(limit, "look-ups", client_address(), cost=ids)
+
+    app.extensions["count_look_ups"] = count
 
     @app.before_request
     def allow_large_uploads() -> None:
@@ -240,6 +255,11 @@ def limit_requests(app: Flask, settings: Settings) -> None:
             # Also as a form field, since a library can be pasted.
             largest = (settings.max_upload_mib << 20) + _UPLOAD_OVERHEAD
             request.max_content_length = request.max_form_memory_size = largest
+
+
+def count_look_ups(ids: int) -> None:
+    """Count ids that outside services are about to be asked, and raise past the hourly limit."""
+    current_app.extensions["count_look_ups"](ids)
 
 
 def _library_id() -> str:

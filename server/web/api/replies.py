@@ -30,6 +30,9 @@ class Report(Schema):
     repaired = List(Nested(Note))
     skipped = List(Nested(Note))
     columns = List(Nested(Note), dump_default=list, metadata=about("Those used, for each table."))
+    failed_look_ups = List(
+        String(), dump_default=list, metadata=about("Add these as `text` to try them again.")
+    )
 
 
 class PaperLinks(Schema):

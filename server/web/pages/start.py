@@ -12,7 +12,7 @@ from server.web.context import instance
 from server.web.errors import status_of
 from server.web.pages.common import blueprint, see
 from server.web.security import Guard, guard
-from server.web.uploads import upload
+from server.web.uploads import look_up_progress, upload
 
 
 @blueprint.get("/")
@@ -49,6 +49,12 @@ def _welcome(entries: libraries.Upload) -> ResponseReturnValue:
     access.remember(library, token)
     flash(library.id, "welcome")
     return see(".library", library_id=library.id)
+
+
+@blueprint.get("/progress")
+def progress() -> dict[str, str]:
+    """How far the look-ups of a form have come."""
+    return {"text": look_up_progress(request.args.get("key", ""))}
 
 
 @blueprint.get("/open/<token>")

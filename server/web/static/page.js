@@ -116,6 +116,18 @@ for (const form of document.querySelectorAll("form[data-busy]")) {
   addEventListener("pageshow", (event) => event.persisted && form.querySelector(".form-status")?.remove());
 }
 
+// A form that looks papers up says how far it has come.
+for (const form of document.querySelectorAll("form[data-progress]")) {
+  const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
+  form.append(Object.assign(document.createElement("input"), { type: "hidden", name: "progress", value: key }));
+  setInterval(async () => {
+    const bar = form.querySelector("progress");
+    if (!bar) return;
+    const state = await fetch(`${form.dataset.progress}?key=${key}`).then((reply) => reply.json()).catch(() => ({}));
+    bar.nextSibling.textContent = state.text ? `${state.text}…` : form.dataset.busy;
+  }, POLL_MILLISECONDS);
+}
+
 // While something loads, its `data-live` parts are taken from the page that `data-poll` names.
 async function poll() {
   await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));

@@ -1,5 +1,7 @@
 """bibscout interests"""
 
+from functools import cache, partial
+
 import click
 
 from server.cli.options import catalog_option, libraries_argument, table_or_json_option
@@ -16,8 +18,9 @@ def interests(libraries: tuple[str, ...], sources: tuple[str, ...], format_: str
     from server.services.catalog import load_index
     from server.settings import load_settings
 
-    library, _ = read_libraries(libraries)
-    found = load_index(load_settings(), sources).interests(library.papers)
+    load = cache(partial(load_index, load_settings(), sources))
+    library, _ = read_libraries(libraries, lambda: load().papers)
+    found = load().interests(library.papers)
     if format_ == "json":
         emit(as_json([interest.as_json() for interest in found]))
     else:

@@ -1,6 +1,7 @@
 """What the commands that rank a library share: their options, the ranking and its output."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -66,14 +67,15 @@ def rank_library(
     for name, lines in typed_filters.items():
         FILTERS[name].check(lines)
     filters = Filters(**typed_filters)
-    library, collection = read_libraries(libraries)
+    load = cache(partial(load_index, settings, sources))
+    library, collection = read_libraries(libraries, lambda: load().papers)
     if collection and interest:
         raise BibscoutError("A collection is an interest already", "give “zotero:” with --interest")
-    index = load_index(settings, sources)
+    index = load()
     index.embeddings = load_embeddings(settings) if settings.semantic else None
-    cache = ProfileCache(kept := settings.cache_dir / "last-profile")
-    profile = index.profile(library.papers, recency=settings.recency, cache=cache)
-    cache.save(kept)
+    profiles = ProfileCache(kept := settings.cache_dir / "last-profile")
+    profile = index.profile(library.papers, recency=settings.recency, cache=profiles)
+    profiles.save(kept)
     ranking = index.ranking(profile, interest or collection, filters=filters)
 
     hint = " “bibscout inspect” has the details." if library.skipped or library.repaired else ""

@@ -66,7 +66,9 @@ SPELLINGS = {
     ],
     "doi:10.1038/s41586-020-2649-2": ["https://www.nature.com/articles/s41586-020-2649-2.pdf"],
     "pmid:12345678": ["12345678", "PMID: 12345678.", "https://pubmed.ncbi.nlm.nih.gov/12345678/"],
-    "openreview:Ab-c_1": ["https://openreview.net/forum?noteId=x&id=Ab-c_1", "openreview.net/pdf?id=Ab-c_1."],
+    "openreview:Ab-c_1": [
+        "https://openreview.net/forum?noteId=x&id=Ab-c_1", "openreview.net/pdf?id=Ab-c_1.",
+    ],
     "pmlr:v97/vel19a": ["http://proceedings.mlr.press/v97/vel19a/vel19a.pdf"],
     "person:123": ["https://www.semanticscholar.org/author/Ida-Vel/123?sort=year"],
     "author:Ida Vel": ["Author: Ida Vel"],

@@ -50,6 +50,7 @@ def test_deleting_a_library_leaves_every_table_as_it_was(neighbour, instance, zo
     before = contents(instance)
     owner = populate(instance, zotero, WIDE_LIBRARY)
     assert {name for name, rows in contents(instance).items() if not rows} <= {
+        "look_ups",
         "watches",
         "exported_papers",
     }

@@ -6,9 +6,10 @@ from urllib.parse import urlsplit
 
 from flask import Flask
 
+from feeds.rendering import paper_url
 from recommender.conference.venues import slot_text
 from recommender.export.choices import DEFAULT_TOP
-from recommender.export.entries import NotedPaper
+from recommender.export.entries import NotedPaper, archive_id, is_on_server, outlet
 from recommender.export.formats import FORMATS, export
 from recommender.identifiers import identifier_of
 from recommender.paper import Paper
@@ -35,6 +36,9 @@ def register(app: Flask) -> None:
         bibtex=lambda paper: export([NotedPaper(paper)], "bibtex").decode(),
         links=links_of,
         slot_text=slot_text,
+        paper_url=paper_url,
+        archive_id=archive_id,
+        preprint_server=lambda paper: outlet(paper) if is_on_server(paper) else "",
         preprint_id=lambda paper: identifier_of("arxiv", paper.identifiers),
     )
     app.jinja_env.globals.update(

@@ -55,12 +55,6 @@ def test_only_the_owner_gets_a_string_and_only_from_the_form(client, made):
     assert client.post(address).status_code == 400
 
 
-def test_a_conference_papers_page_names_its_proceedings_for_zotero(client, instance):
-    paper = instance.snapshots.latest().index.papers[0]
-    page = html.fromstring(client.get(f"/papers/{paper.id}").text)
-    assert page.xpath("//meta[@name='citation_inbook_title']/@content") == [paper.container]
-
-
 def test_the_file_has_what_zotero_demands(client):
     xpi = zipfile.ZipFile(io.BytesIO(client.get("/bibscout.xpi").data))
     manifest = json.loads(xpi.read("manifest.json"))

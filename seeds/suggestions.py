@@ -293,6 +293,7 @@ def _arxiv_subject(code: str) -> str:
 @dataclass(frozen=True)
 class Suggestion:
     source: str
+    title: str  # a journal's name, or else the source's
     reason: str
 
 
@@ -336,4 +337,4 @@ def _categories(source: str) -> list[str]:
 def _suggestion(source: str, evidence: Evidence) -> Suggestion:
     count = len(evidence.entries)
     reason = f"{count:,} of your entries are in {evidence.subject.removesuffix('.')}."
-    return Suggestion(source, reason)
+    return Suggestion(source, evidence.subject if source.startswith("issn:") else source, reason)

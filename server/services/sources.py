@@ -40,7 +40,8 @@ class CatalogStatus:
     summary: str  # such as "6,628 papers of ICML 2026"
     activity: str
     semantic: str
-    problems: list[str]
+    problems: list[str]  # with their causes
+    notices: list[str]  # one short sentence for each
 
 
 @dataclass(frozen=True)
@@ -66,14 +67,25 @@ class SourceStatus:
 def catalog_status(instance: Instance) -> CatalogStatus:
     snapshot, stored = instance.snapshots.latest_ready(), stored_sources(instance)
     papers = len(snapshot.index.papers)
+    failing = [one for one in stored if one.problem and (snapshot.is_sample or not one.refused)]
     return CatalogStatus(
         papers,
         snapshot.is_sample,
         f"{papers} invented papers" if snapshot.is_sample else _summary(papers, stored),
         current_progress() or instance.activity,
         instance.embeddings.status,
-        [one.problem for one in stored if one.problem and (snapshot.is_sample or not one.refused)],
+        [source.problem for source in failing],
+        list(map(_notice, failing)),
     )
+
+
+def _notice(source: StoredSource) -> str:
+    if not source.succeeded_at:
+        return f"{_label(source)} could not be loaded."
+    if source.last_error_at and source.last_error_at > source.succeeded_at:
+        day = source.succeeded_at.astimezone()
+        return f"{_label(source)} could not be updated since {day.day} {day:%B}."
+    return f"Part of {_label(source)} is missing."
 
 
 def _summary(papers: int, stored: list[StoredSource]) -> str:
@@ -117,14 +129,15 @@ def source_ids(instance: Instance, wanted: Iterable[str]) -> tuple[int, ...]:
 def source_statuses(instance: Instance) -> list[SourceStatus]:
     stored = stored_sources(instance)
     names = _names(stored)
-    followed = {source.name for source in stored}
-    followed |= {names[source.id] for source in stored if source_for(source.name).is_named}
-    followed |= {
-        f"issn:{issn}"
-        for one in stored
-        for issn in one.fetch_states.get("main", {}).get("issns", ())
-    }
+    followed = {name for source in stored for name in spellings(source)}
     return [_status(source, names[source.id], followed) for source in stored]
+
+
+def spellings(source: StoredSource) -> list[str]:
+    """Return the names that would add this source again. A journal has several."""
+    if issns := source.fetch_states.get("main", {}).get("issns"):
+        return [shown_name(source), *(f"issn:{issn}" for issn in issns)]
+    return [source.name]
 
 
 def _status(source: StoredSource, name: str, followed: set[str]) -> SourceStatus:

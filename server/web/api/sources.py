@@ -8,8 +8,8 @@ from apiflask import Schema
 from apiflask.fields import Boolean, DateTime, Integer, List, Nested, String
 from flask import abort, request
 
+from server.services import source_choice
 from server.services import sources as source_service
-from server.services.lists import library_sources
 from server.services.sources import SourceStatus, source_names
 from server.store.libraries import StoredLibrary
 from server.web.api.common import Json, View, blueprint, owner_route
@@ -112,14 +112,12 @@ def get_library_sources(library: StoredLibrary) -> Json:
 @blueprint.output(LibrarySources)
 def choose_sources(library: StoredLibrary, choice: Json) -> Json:
     """Limit a library's lists to some sources"""
-    return _library_sources(
-        library_sources.choose_sources(instance(), library.id, choice["chosen"])
-    )
+    return _library_sources(source_choice.choose_sources(instance(), library.id, choice["chosen"]))
 
 
 def _library_sources(library: StoredLibrary) -> Json:
     names = source_names(instance())
     return {
         "chosen": [name for number, name in names.items() if number in library.source_ids],
-        "suggested": library_sources.suggested_sources(instance(), library),
+        "suggested": source_choice.suggested_sources(instance(), library),
     }

@@ -6,8 +6,8 @@ from flask.typing import ResponseReturnValue
 
 from recommender.errors import BibscoutError
 from seeds.sources import SOURCES, source_for
+from server.services import source_choice
 from server.services import sources as source_service
-from server.services.lists import library_sources
 from server.services.refreshing import stored_sources
 from server.services.sources import SourceStatus, catalog_status, source_names
 from server.store.libraries import StoredLibrary
@@ -37,7 +37,7 @@ def sources(problem: str = "") -> str:
         "sources.html",
         catalog=catalog_status(instance()),
         sources=source_service.source_statuses(instance()),
-        suggestions=library_sources.suggested_sources(instance(), library) if library else [],
+        suggestions=source_choice.suggested_sources(instance(), library) if library else [],
         credits=sorted({source_for(name).credit for name in stored} - {""}),
         may_manage=may_manage_sources(),
         is_operator=is_operator(),
@@ -57,7 +57,7 @@ def add_source() -> ResponseReturnValue:
     except BibscoutError as error:
         return sources(str(error)), status_of(error)
     if g.library:
-        library_sources.include_source(instance(), g.library.id, added.id)
+        source_choice.include_source(instance(), g.library.id, added.id)
     flash(_outcome(added))
     return _back(f"source-{added.id}")
 
@@ -96,7 +96,7 @@ def choose_sources() -> ResponseReturnValue:
         abort(404, "This browser does not hold that library; open its owner link.")
     names = source_names(instance())  # the form has ids, as a feed's name changes when it loads
     chosen = [names.get(source_id, "") for source_id in request.form.getlist("chosen", type=int)]
-    library_sources.choose_sources(instance(), g.library.id, chosen)
+    source_choice.choose_sources(instance(), g.library.id, chosen)
     flash(f"Your lists now draw on {'the ticked sources' if chosen else 'every source'}.")
     return _back()
 

@@ -74,7 +74,7 @@ def test_the_operator_is_told_how_to_accept_a_shorter_reply(site):
 
 def test_the_page_shows_papers_success_and_error(client):
     page = " ".join(client.get("/sources").text.split())
-    assert re.search("icml-2026 .*</h3> <p>60 papers · Last success .*>Error, .* 404", page)
+    assert re.search("icml-2026 .*> 60 papers · Last success .* 404", page)
 
 
 def test_the_help_and_the_credits_follow_from_the_table(instance, client):
@@ -208,15 +208,24 @@ def test_a_disallowed_feed_says_so_at_once_and_offers_the_same_papers(
 def test_removing_the_only_chosen_source_gives_every_source_again(instance, client, site):
     site.publish_in_pmlr([URNS])
     refreshing.load_source(instance, "pmlr-306")
-    owner = Owner(client)
+    owner = Owner(client).become_operator(instance)
     owner.call("PUT", "/sources", json={"chosen": ["pmlr-306"]})
     owner.call("POST", "/lists", json={"name": "Mine", "sources": ["pmlr-306"]})
-    assert sources("remove", "pmlr-306").exit_code == 0
+    assert post(client, "/2/remove").status_code == 303
     assert owner.get("/sources")["chosen"] == []
     lists = owner.get("/lists")["items"]
     assert [bool(owner.get(f"/lists/{one['id']}/recommendations")["items"]) for one in lists] == [
         True
     ] * 2
+
+
+def test_a_list_warns_in_a_few_words_of_a_source_that_fails(instance, client, site, clock):
+    owner = Owner(client)
+    site.files.clear()
+    clock.advance(days=8)
+    refreshing.refresh_due_sources(instance)
+    page = client.get(owner.page).text
+    assert ("ICML 2026 could not be updated since" in page, site.url in page) == (True, False)
 
 
 def test_the_summary_names_the_largest_sources(instance, site):

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from seeds.suggestions import Suggestion, is_covered, suggest_sources
-from server.instance import Instance, now
+from server.instance import Instance
 from server.services.delivery.editions import publish_library
 from server.services.refreshing import stored_sources
-from server.services.sources import source_ids
+from server.services.sources import source_ids, spellings
 from server.store import libraries, lists
 from server.store.libraries import StoredLibrary
 
@@ -17,11 +17,12 @@ def suggested_sources(instance: Instance, library: StoredLibrary) -> list[Sugges
     with instance.database.read() as db:
         entries = [entry for entry, _ in libraries.dated_entries(db, library.id)]
     followed = [
-        source.name
+        name
         for source in stored_sources(instance)
         if not library.source_ids or source.id in library.source_ids
+        for name in spellings(source)
     ]
-    suggestions = suggest_sources(entries, now().date())
+    suggestions = suggest_sources(entries, instance.now().date())
     return [offer for offer in suggestions if not is_covered(offer.source, followed)]
 
 
@@ -33,7 +34,12 @@ def choose_sources(instance: Instance, library_id: str, names: Iterable[str]) ->
         libraries.set_source_ids(db, library_id, chosen)
         for paper_list in lists.lists_of(db, library_id):
             if chosen != before.source_ids and not paper_list.options.source_ids:
-                due = replace(paper_list, needs_refill=True, next_due_at=now(), changed_at=now())
+                due = replace(
+                    paper_list,
+                    needs_refill=True,
+                    next_due_at=instance.now(),
+                    changed_at=instance.now(),
+                )
                 lists.save_list(db, due)
     publish_library(instance, library_id)
     return replace(before, source_ids=chosen)

@@ -119,7 +119,7 @@ def find_references(text: str) -> list[str]:
 
     A "person" is an id of Semantic Scholar's, and an "author" is a line such as "author: Ida Vel".
     """
-    found = []
+    found: list[str] = []
     for match in _REFERENCE.finditer(unquote(text)):
         name = str(match.lastgroup)
         value = match[name]

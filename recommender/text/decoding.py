@@ -8,6 +8,8 @@ _ENCODINGS = (
     "utf-8 utf-16 utf-16-le utf-16-be cp1250 cp1251 cp1252 gb18030 cp932 cp949 iso2022_jp_2".split()
 )
 _OLD_MAC_ENCODINGS = [*(name for name in _ENCODINGS if name != "cp1252"), "mac-roman"]
+# A few accents fit several code pages about equally, and this one is the most common.
+_WEIGHTS: dict[str | None, float] = {"cp1252": 1.25}
 
 
 def decode(data: bytes) -> tuple[str, str]:
@@ -25,10 +27,15 @@ def _encoding_of(data: bytes) -> str:
     if len(text) - len(text.encode("ascii", "ignore")) - invalid > invalid:
         return "utf-8"
     encodings = _OLD_MAC_ENCODINGS if b"\r" in data and b"\n" not in data else _ENCODINGS
-    found = chardet.detect(
-        data, max_bytes=len(data) or 1, include_encodings=encodings, compat_names=False
+    guesses = chardet.detect_all(
+        data,
+        ignore_threshold=True,
+        max_bytes=len(data) or 1,
+        include_encodings=encodings,
+        compat_names=False,
     )
-    return found["encoding"] or "utf-8"
+    best = max(guesses, key=lambda one: one["confidence"] * _WEIGHTS.get(one["encoding"], 1))
+    return best["encoding"] or "utf-8"
 
 
 def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:

@@ -10,6 +10,7 @@ from tests.support import read, titles
         ("utf-16", "Kettle™ „Maß“ und Mühe"),
         ("utf-16-le", "Kettle™ „Maß“ und Mühe"),
         ("cp1252", "Kettle™ „Maß“ und Mühe"),
+        ("cp1252", "Théière"),
         ("cp1250", "Wzrost mchów na głazach rzecznych późną jesienią"),
         ("cp1251", "Рост мха на речных камнях"),
         ("gbk", "河石苔藓的生长与霜冻研究"),

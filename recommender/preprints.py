@@ -113,6 +113,13 @@ def arxiv_id(preprint: Paper) -> str:
     return number[0] if number else ""
 
 
+def outside_id(preprint: Paper) -> str:
+    """What outside services know it by, such as "arxiv:2105.01234". Empty if it has no such id."""
+    if number := arxiv_id(preprint):
+        return f"arxiv:{number}"
+    return f"doi:{preprint.doi.lower()}" if preprint.doi else ""
+
+
 def preprint_doi(preprint: Paper) -> str:
     """Its DOI, unless that may be the publisher's, as arXiv gives it beside its own id."""
     is_own = is_preprint_doi(preprint.doi) or (

@@ -29,6 +29,7 @@ from recommender.preprints import (
     is_preprint,
     is_preprint_doi,
     is_published,
+    outside_id,
     preprint_doi,
     year_posted,
 )
@@ -51,7 +52,6 @@ class Match:
     paper: Paper  # the published version
     doubt: str = ""  # why it is not applied unless the user accepts it
     others: tuple[Paper, ...] = ()  # versions that fit as well
-    is_looked_up: bool = False  # the paper is from outside the catalogue
 
     @property
     def venue(self) -> str:
@@ -95,7 +95,7 @@ class Matches:
 
     sure: list[Match]
     doubtful: list[Match]
-    unmatched: list[Paper]
+    unmatched: dict[int, Paper]  # by position
 
     @property
     def preprints(self) -> int:
@@ -107,17 +107,10 @@ def venue_and_year(paper: Paper) -> str:
     return venue if year in venue else f"{venue}, {year}"
 
 
-def outside_id(preprint: Paper) -> str:
-    """What outside services know it by, such as "arxiv:2105.01234". Empty if it has no such id."""
-    if number := arxiv_id(preprint):
-        return f"arxiv:{number}"
-    return f"doi:{preprint.doi.lower()}" if preprint.doi else ""
-
-
 def find_published(index: Index, entries: Sequence[Paper]) -> Matches:
     """Only the papers that share a key or rare terms with a preprint are loaded."""
     positions = [position for position, entry in enumerate(entries) if is_preprint(entry)]
-    matches = Matches([], [], [])
+    matches = Matches([], [], {})
     for start in range(0, len(positions), _ENTRIES_AT_ONCE):
         part = positions[start : start + _ENTRIES_AT_ONCE]
         candidates = _candidates(index.corpus, [_with_id(entries[position]) for position in part])
@@ -127,25 +120,22 @@ def find_published(index: Index, entries: Sequence[Paper]) -> Matches:
             if match:
                 (matches.doubtful if match.doubt else matches.sure).append(match)
             else:
-                matches.unmatched.append(entries[position])
+                matches.unmatched[position] = entries[position]
     return matches
 
 
-def with_looked_up(
-    matches: Matches, entries: Sequence[Paper], records: Mapping[str, Paper]
-) -> Matches:
-    """Also match the publishers' `records`, by `outside_id`. The same rules decide."""
-    found = [*matches.sure, *matches.doubtful]
-    wanted = set(matches.unmatched)
-    for position, entry in enumerate(entries if records else ()):
-        if entry in wanted and (paper := records.get(outside_id(entry))) and is_published(paper):
-            doubt = "A look-up links the two, but their titles differ."
-            match = _best(position, entry, [paper]) or Match(position, entry, paper, doubt)
-            found.append(replace(match, is_looked_up=True))
+def with_looked_up(matches: Matches, records: Mapping[str, Paper]) -> Matches:
+    """Also match the publishers' `records`, which are by `outside_id`. The same rules decide."""
+    found, unmatched = [*matches.sure, *matches.doubtful], {}
+    for position, entry in matches.unmatched.items():
+        if (paper := records.get(outside_id(entry))) and is_published(paper):
+            doubt = "The look-up links the two, but they have little in common."
+            found.append(_best(position, entry, [paper]) or Match(position, entry, paper, doubt))
+        else:
+            unmatched[position] = entry
     found.sort(key=lambda match: match.position)
-    matched = {match.entry for match in found}
-    unmatched = [entry for entry in matches.unmatched if entry not in matched]
-    return Matches([m for m in found if not m.doubt], [m for m in found if m.doubt], unmatched)
+    sure = [match for match in found if not match.doubt]
+    return Matches(sure, [match for match in found if match.doubt], unmatched)
 
 
 def _candidates(corpus: Corpus, entries: list[Paper]) -> dict[int, dict[int, None]]:

@@ -445,7 +445,7 @@ def _same_word(left: str, right: str, min_similarity: float) -> bool:
 # Versions
 
 
-def merge_records(first: Paper, second: Paper) -> Paper:
+def merged_with(first: Paper, second: Paper) -> Paper:
     """The first record of a paper, with what it lacks from the second.
 
     If they are of two venues, one's pages and DOI must not be cited with the other's name. The

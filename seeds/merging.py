@@ -19,6 +19,7 @@ from recommender.identity import (
     Likeness,
     PaperFinder,
     lookup_keys,
+    merged_with,
     name_key,
     overlap,
     pair_authors,
@@ -138,7 +139,7 @@ class MergedPaper:
             (record.paper for record in self.records),
             key=lambda paper: (not paper.own_title, is_on_preprint_server(paper), not paper.pages),
         )
-        paper = reduce(Paper.filled_from, ordered)
+        paper = reduce(merged_with, ordered)
         fullest = max(ordered, key=lambda paper: len(paper.abstract))
         if len(fullest.abstract) > 2 * len(paper.abstract):  # a journal's feed gives a teaser
             paper = replace(paper, abstract=fullest.abstract, markup=fullest.markup)
@@ -242,7 +243,9 @@ def _declared_versions(records: list[Record]) -> Iterator[tuple[Record, Record]]
                 yield record, by_doi[identifier]
 
 
-def _similar_pairs(grouping: _Grouping, ignored_keys: Container[int]) -> list[tuple[Record, Record]]:
+def _similar_pairs(
+    grouping: _Grouping, ignored_keys: Container[int]
+) -> list[tuple[Record, Record]]:
     """Return the records of different papers that share a blocking key and resemble each other."""
     paper_of = grouping.paper_of
     if len({record.part for record in paper_of}) == 1 and all(r.paper.own_title for r in paper_of):

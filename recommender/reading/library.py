@@ -11,7 +11,7 @@ from typing import Any
 
 from recommender.errors import UnreadableFileError
 from recommender.identifiers import reference_text
-from recommender.identity import PaperFinder, merge_records, words
+from recommender.identity import PaperFinder, merged_with, words
 from recommender.paper import Paper
 from recommender.reading import bibtex
 from recommender.reading.files import File, Folder, load_file, load_path
@@ -230,7 +230,7 @@ def _merge_duplicates(results: list[ParseResult]) -> tuple[list[Paper], list[Not
                 origins.append((result.name, line))
                 continue
             fuller, other = sorted((papers[index], paper), key=_completeness, reverse=True)
-            papers[index] = merge_records(fuller, other)
+            papers[index] = merged_with(fuller, other)
             name, first_line = origins[index]
             where = f"line {first_line}" + ("" if name == result.name else f" of {name}")
             reason = f"“{paper.title[:120]}” repeats the entry on {where}."

@@ -7,7 +7,7 @@ from functools import partial
 import pytest
 
 from recommender import Author, BibscoutError, Index
-from recommender.identity import merge_records
+from recommender.identity import merged_with
 from recommender.reading.files import File
 from recommender.writing.bib_update import update_file
 from recommender.writing.published import find_published
@@ -331,7 +331,7 @@ def test_when_an_author_joins_the_others_keep_the_users_spelling():
 
 def test_of_two_venues_the_user_chooses():
     other = replace(CONFERENCE, container="Tea Workshop", pages="", url="")
-    index = Index.build([merge_records(other, CONFERENCE), JOURNAL])
+    index = Index.build([merged_with(other, CONFERENCE), JOURNAL])
     assert update(index, SCHOLAR).data.decode() == SCHOLAR
     assert update(index, SCHOLAR, "ash21").data.decode() == SCHOLAR_AFTER
     [chosen] = read(update(index, SCHOLAR, "ash21=workshop").data).papers

@@ -18,7 +18,7 @@ from server.services.delivery.messages import send_due_messages
 from server.services.refreshing import refresh_due_sources
 from server.services.versions import delete_old_versions
 from server.services.watching import reread_changed_files
-from server.zotero.sync.job import sync_due_accounts, sync_due_desktop
+from server.zotero.sync import sync_due_accounts, sync_due_desktop
 
 _log = logging.getLogger(__name__)
 

@@ -14,10 +14,9 @@ from server.instance import Instance
 from server.services.look_ups import RememberedLookUps, load_arguments
 from server.services.watching import check_files, watch_files
 from server.settings import load_settings
-from server.zotero.client.account import read_account
-from server.zotero.client.contents import collection_named
-from server.zotero.client.desktop import read_desktop_or_copy
-from server.zotero.sync.desktop import check_desktop, follow_desktop
+from server.zotero.items import collection_named
+from server.zotero.reading import read_account, read_desktop_or_copy
+from server.zotero.sync import check_desktop, follow_desktop
 
 _log = logging.getLogger(__name__)
 

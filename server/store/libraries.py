@@ -171,6 +171,10 @@ def add_owner_token(db: Transaction, library_id: str, token_hash: str, now: date
         )
 
 
+def has_owner(db: Transaction, library_id: str) -> bool:
+    return db.execute(select(owner_tokens).filter_by(library_id=library_id)).first() is not None
+
+
 def revoke_owner_tokens(db: Transaction, library_id: str) -> None:
     db.execute(delete(owner_tokens).filter_by(library_id=library_id))
     counted = {"revocations": libraries.c.revocations + 1}

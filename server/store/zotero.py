@@ -9,20 +9,33 @@ from typing import Any, Self
 from sqlalchemy import ColumnElement, and_, delete, exists, func, insert, or_, select, update
 
 from recommender.paper import Paper
-from server.store.engine.database import Transaction
+from server.store.engine.database import Transaction, batches
 from server.store.marks import READING
 from server.store.tables.catalog import papers
 from server.store.tables.libraries import libraries, marks
 from server.store.tables.zotero import zotero_accounts as accounts
 from server.store.tables.zotero import zotero_deliveries as deliveries
 from server.store.tables.zotero import zotero_items as items
-from server.store.zotero_types import Collection, RemoteLibrary
 
 DESKTOP = "users/0"
 LONGEST_PAUSE = timedelta(days=2)  # nothing is scheduled further ahead while the clock is right
 
-_KEYS_AT_ONCE = 500
 _CONNECTED = accounts.c.disconnected_at.is_(None)
+
+
+@dataclass(frozen=True)
+class RemoteLibrary:
+    prefix: str  # "users/1" or "groups/2"
+    name: str
+    writable: bool
+
+
+@dataclass(frozen=True)
+class Collection:
+    key: str
+    path: str  # "Parent/Child"
+    group: str  # its name, or its path if another collection has that name
+    size: int  # with its subcollections' entries
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -186,10 +199,8 @@ def save_items(
     import_keys: Container[str] = (),
 ) -> None:
     """Store items by key. A value of None removes the item."""
-    keys = list(by_key)
-    for start in range(0, len(keys), _KEYS_AT_ONCE):
-        among = items.c.key.in_(keys[start : start + _KEYS_AT_ONCE])
-        db.execute(delete(items).filter_by(account_id=account_id).where(among))
+    for keys in batches(by_key):
+        db.execute(delete(items).filter_by(account_id=account_id).where(items.c.key.in_(keys)))
     rows = [
         {
             "account_id": account_id,

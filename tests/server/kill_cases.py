@@ -13,8 +13,8 @@ from server.services.refreshing import refresh_due_sources
 from server.store.tables.catalog import sources
 from server.store.tables.lists import lists
 from server.store.tables.zotero import zotero_accounts
-from server.zotero.sync.accounts import connect_new
-from server.zotero.sync.job import sync_due_accounts
+from server.zotero.accounts import connect_new
+from server.zotero.sync import sync_due_accounts
 from tests.server.owner import import_library
 from tests.support import LIBRARY, WIDE_LIBRARY, invented_papers, paper
 from tests.zotero_stand_in import KEY, Zotero

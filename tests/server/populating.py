@@ -4,8 +4,8 @@ from recommender.conference.plan import PlanChoices
 from server.services.delivery.targets import add_target
 from server.store.plans import StoredPlan, save_plan
 from server.web.app import create_app
-from server.zotero.sync.accounts import account_of, connect, start_writing_back
-from server.zotero.sync.job import sync_due_accounts
+from server.zotero.accounts import account_of, connect, start_writing_back
+from server.zotero.sync import sync_due_accounts
 from tests.server.owner import Owner
 from tests.support import read
 from tests.zotero_stand_in import KEY, USER

@@ -13,8 +13,8 @@ from server.services.refreshing import refresh_due_sources, stored_sources
 from server.settings import load_settings
 from server.store.engine.database import REVISION
 from server.web.app import create_app
-from server.zotero.sync.accounts import account_of, sync_soon
-from server.zotero.sync.job import sync_due_accounts
+from server.zotero.accounts import account_of, sync_soon
+from server.zotero.sync import sync_due_accounts
 from tests.server.populating import populate
 from tests.server.stored import contents
 from tests.support import WIDE_LIBRARY, invented_papers, schedule_rows

@@ -12,10 +12,10 @@ from server.store.zotero import Account
 from server.web import access
 from server.web.context import instance
 from server.web.security import Guard, guard
-from server.zotero.client.connection import ZoteroError
-from server.zotero.sync import accounts as accounts
-from server.zotero.sync.keys import key_from_form, seal_for_form
-from server.zotero.sync.write_back import OWN_COLLECTION
+from server.zotero import accounts
+from server.zotero.accounts import key_from_form, seal_for_form
+from server.zotero.items import ZoteroError
+from server.zotero.sync import OWN_COLLECTION
 
 blueprint = APIBlueprint("zotero", __name__, enable_openapi=False)
 

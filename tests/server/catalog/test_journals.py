@@ -8,7 +8,7 @@ from recommender.export.entries import NotedPaper
 from recommender.export.formats import export
 from server.services.refreshing import load_source, refresh_due_sources, stored_sources
 from server.store import catalog
-from server.zotero.client.items import item_of
+from server.zotero.items import item_of
 from tests import journal_stand_in as api
 from tests.arxiv_stand_in import with_etag
 from tests.support import invented_papers, titles

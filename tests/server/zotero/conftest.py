@@ -3,13 +3,13 @@ import pytest
 from server.instance import now
 from server.store import libraries
 from server.store import zotero as store
-from server.zotero.sync.accounts import (
+from server.zotero.accounts import (
     account_of,
     account_of_ticket,
     connect_new,
     redeem_ticket,
 )
-from server.zotero.sync.job import sync_due_accounts, sync_due_desktop
+from server.zotero.sync import sync_due_accounts, sync_due_desktop
 from tests.zotero_stand_in import KEY
 
 

@@ -9,8 +9,8 @@ from click.testing import CliRunner
 from server.cli import main
 from server.services.libraries import all_libraries
 from server.store.zotero import chosen_groups
-from server.zotero.client.connection import ZoteroError
-from server.zotero.sync.desktop import follow_desktop
+from server.zotero.items import ZoteroError
+from server.zotero.sync import follow_desktop
 from tests.support import invented_papers
 
 

@@ -12,8 +12,7 @@ from server.services.libraries import all_libraries
 from server.services.tokens import operator_token
 from server.services.watching import watch_files
 from server.store.zotero import chosen_groups
-from server.zotero.sync.desktop import follow_desktop
-from server.zotero.sync.job import sync_due_accounts
+from server.zotero.sync import follow_desktop, sync_due_accounts
 from tests.server.owner import Owner
 from tests.support import LIBRARY
 from tests.zotero_stand_in import KEY, Reply

@@ -10,9 +10,9 @@ import pytest
 from server.instance import now
 from server.services.libraries import all_libraries, delete_library
 from server.store.zotero import chosen_groups
-from server.zotero.client.connection import ZoteroError
-from server.zotero.sync import accounts as accounts
-from server.zotero.sync.job import sync_due_accounts
+from server.zotero import accounts
+from server.zotero.items import ZoteroError
+from server.zotero.sync import sync_due_accounts
 from tests.support import StandIn, invented_papers
 from tests.zotero_stand_in import KEY, USER, Reply, backoff, cut_off, too_many_requests
 
@@ -219,7 +219,7 @@ def test_a_key_whose_setup_is_abandoned_is_forgotten(zotero, instance, monkeypat
     ticket = accounts.connect_new(instance, KEY)
     assert "no item with a title" in sync_due_accounts(instance)[0]
     assert accounts.account_of_ticket(instance, ticket)
-    monkeypatch.setattr("server.zotero.sync.job.now", lambda: now() + timedelta(days=1))
+    monkeypatch.setattr("server.zotero.sync.now", lambda: now() + timedelta(days=1))
     sync_due_accounts(instance)
     assert accounts.account_of_ticket(instance, ticket) is None
 
@@ -248,7 +248,7 @@ def test_the_key_follows_no_redirect_and_no_link(mine, zotero, shelf):
 
 
 def test_offline_sends_nothing_to_what_is_not_loopback(zotero, start, monkeypatch):
-    monkeypatch.setattr("server.zotero.client.connection.is_loopback", lambda host: False)
+    monkeypatch.setattr("server.zotero.client.is_loopback", lambda host: False)
     with pytest.raises(ZoteroError, match="switched off by BIBSCOUT_OFFLINE"):
         accounts.connect_new(start(), KEY)
     assert zotero.requests == []

@@ -10,11 +10,10 @@ from server.services.libraries import delete_library
 from server.services.sources import register_sources
 from server.store import marks
 from server.store.zotero import delivered_ids
-from server.zotero.client.connection import ZoteroError
-from server.zotero.client.items import ApiObject, item_of, paper_of
-from server.zotero.client.web_api import WebApi
-from server.zotero.sync import accounts as accounts
-from server.zotero.sync.job import sync_due_accounts
+from server.zotero import accounts
+from server.zotero.client import WebApi
+from server.zotero.items import ApiObject, ZoteroError, item_of, paper_of
+from server.zotero.sync import sync_due_accounts
 from tests.server.owner import import_library
 from tests.support import LIBRARY, paper
 from tests.zotero_stand_in import KEY, USER, Reply, cut_off, too_many_requests

@@ -1,27 +1,29 @@
-"""What an owner does with a Zotero account. The syncing itself is left to the job."""
+"""What an owner does with a Zotero account, and its key. The syncing is left to the job."""
 
-import secrets
 from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any
 
+from cryptography.fernet import InvalidToken
+
 from server.errors import NotFoundError
-from server.instance import Instance, now
+from server.instance import Instance
+from server.services.libraries import delete_library
 from server.services.tokens import issue_token
 from server.services.versions import Origin, end_origin, is_placeholder, origin_of
 from server.store import libraries, zotero
 from server.store.engine.database import Transaction
 from server.store.libraries import StoredLibrary, require_library
-from server.store.zotero import Account
-from server.store.zotero_types import RemoteLibrary
-from server.zotero.client.connection import ZoteroError
-from server.zotero.client.web_api import READ_ONLY, WebApi
-from server.zotero.sync.keys import api_of, seal
+from server.store.zotero import Account, RemoteLibrary
+from server.zotero.client import READ_ONLY, WebApi
+from server.zotero.items import ZoteroError
 
 ABANDONED_AFTER = timedelta(days=1)
 
 _CHANGED = "The Zotero connection has changed meanwhile; reload the page and try again."
 _NOT_READABLE = ("No library of this key was chosen", "choose one from the list")
+_STORED, _IN_FORM = b"Zotero API keys", b"Zotero API keys in forms"
+_FORM_SECONDS = 3600
 
 
 class ConfirmationNeededError(Exception):
@@ -35,7 +37,7 @@ class ConfirmationNeededError(Exception):
         self.entry_count = entry_count
 
 
-def source_account_of(instance: Instance, library_id: str) -> Account | None:
+def last_account_of(instance: Instance, library_id: str) -> Account | None:
     with instance.database.read() as db:
         return zotero.last_account(db, library_id)
 
@@ -50,13 +52,29 @@ def account_of_ticket(instance: Instance, ticket: str) -> Account | None:
         return zotero.find_account(db, ticket=ticket)
 
 
-def connect_new(instance: Instance, key: str, zone: str = "") -> str:
-    """Connect an account with no library yet. Returns a ticket for `redeem_ticket`."""
-    ticket = secrets.token_urlsafe(24)
+def connect_new(instance: Instance, key: str, ticket: str, zone: str = "") -> None:
+    """Connect an account with no library yet. A ticket has one, however often it is sent."""
     access = _access(instance, key)
     with instance.database.write() as db:
-        _add(db, ticket=ticket, zone=zone, **access)
-    return ticket
+        earlier = zotero.find_account(db, ticket=ticket)
+        if earlier and earlier.library_id:
+            return
+        if earlier:
+            zotero.delete_account(db, earlier)
+        _add(instance, db, ticket=ticket, zone=zone, **access)
+
+
+def abandon(instance: Instance, account: Account) -> None:
+    """End a set-up that nobody came back to, and delete a library that nobody can open."""
+    with instance.database.write() as db:
+        is_opened = account.library_id and libraries.has_owner(db, account.library_id)
+        if is_opened and account.prefix:  # by a link that a command printed
+            zotero.change_account(db, account.id, {"ticket": None})
+            return
+    if account.library_id and not is_opened:
+        delete_library(instance, account.library_id)
+    else:
+        disconnect(instance, account)
 
 
 def redeem_ticket(instance: Instance, account: Account) -> tuple[StoredLibrary, str] | None:
@@ -87,10 +105,10 @@ def connect(instance: Instance, library_id: str, key: str, confirmed_prefix: str
         if not prefix:
             _ask_before_replacing(db, library_id, access["readable"])
         if last and prefix and last.prefix == prefix:
-            _restart(db, last, disconnected_at=None, **access)
+            _restart(instance, db, last, disconnected_at=None, **access)
             return
         end_origin(db, library_id)
-        _add(db, library_id=library_id, prefix=prefix, **access)
+        _add(instance, db, library_id=library_id, prefix=prefix, **access)
 
 
 def choose_library(
@@ -112,7 +130,7 @@ def choose_library(
             end_origin(db, current.library_id)
         else:
             zotero.delete_account(db, current)
-        _add(db, prefix=prefix, **{name: getattr(current, name) for name in kept})
+        _add(instance, db, prefix=prefix, **{name: getattr(current, name) for name in kept})
 
 
 def _ask_before_replacing(db: Transaction, library_id: str, remotes: list[RemoteLibrary]) -> None:
@@ -139,25 +157,32 @@ def start_writing_back(instance: Instance, account: Account, collection_key: str
     if not any(remote.prefix == account.prefix and remote.writable for remote in readable):
         raise ZoteroError(READ_ONLY)
     with instance.database.write() as db:
-        _restart(db, account, readable=readable, write_back=True, write_collection=collection_key)
+        _restart(
+            instance,
+            db,
+            account,
+            readable=readable,
+            write_back=True,
+            write_collection=collection_key,
+        )
 
 
 def stop_writing_back(instance: Instance, account: Account) -> None:
     with instance.database.write() as db:
-        _restart(db, account, write_back=False)
+        _restart(instance, db, account, write_back=False)
 
 
 def sync_soon(instance: Instance, account: Account) -> None:
     if account.prefix:
         with instance.database.write() as db:
-            _restart(db, account)
+            _restart(instance, db, account)
 
 
 def disconnect(instance: Instance, account: Account) -> None:
     """Removes the key. The library stays as it was last synced, with its chosen collections."""
     with instance.database.write() as db:
         if account.library_id and account.synced_at:
-            zotero.disconnect_account(db, account, now())
+            zotero.disconnect_account(db, account, instance.now())
         else:
             zotero.delete_account(db, account)
     instance.database.erase_deleted()
@@ -167,21 +192,21 @@ def _access(instance: Instance, key: str) -> dict[str, Any]:
     key = key.strip()
     with WebApi(instance.settings, key) as api:
         readable = api.libraries()
-    return {"sealed_key": seal(instance, key), "readable": readable, "wait_until": api.wait_until}
+    return {"sealed_key": _seal(instance, key), "readable": readable, "wait_until": api.wait_until}
 
 
-def _add(db: Transaction, **values: Any) -> None:
+def _add(instance: Instance, db: Transaction, **values: Any) -> None:
     if len(values["readable"]) == 1:
         values["prefix"] = values["readable"][0].prefix
     if not values.get("prefix"):  # there is nothing to do, until it is time to forget the key
-        values["next_due_at"] = now() + ABANDONED_AFTER
-    zotero.add_account(db, Account.new(now(), **values))
+        values["next_due_at"] = instance.now() + ABANDONED_AFTER
+    zotero.add_account(db, Account.new(instance.now(), **values))
 
 
-def _restart(db: Transaction, account: Account, **changes: Any) -> None:
+def _restart(instance: Instance, db: Transaction, account: Account, **changes: Any) -> None:
     """Stops a run that is under way, and makes the next one due."""
-    fresh = {"run_id": "", "next_due_at": max(now(), account.wait_until), "failures": 0}
-    if account.wait_until <= now():  # otherwise they say why nothing happens yet
+    fresh = {"run_id": "", "next_due_at": max(instance.now(), account.wait_until), "failures": 0}
+    if account.wait_until <= instance.now():  # otherwise they say why nothing happens yet
         fresh |= {"problem": "", "write_problem": ""}
     if zotero.change_account(db, account.id, fresh | changes) is None:
         raise NotFoundError(_CHANGED)
@@ -190,3 +215,32 @@ def _restart(db: Transaction, account: Account, **changes: Any) -> None:
 def _check_collections(account: Account, keys: Sequence[str]) -> None:
     if not set(keys) <= {collection.key for collection in account.collections}:
         raise ZoteroError("That collection is no longer in Zotero", "choose one from the list")
+
+
+def _seal(instance: Instance, key: str) -> str:
+    return instance.cipher(_STORED).encrypt(key.encode()).decode()
+
+
+def seal_for_form(instance: Instance, key: str) -> str:
+    """For a hidden field, while the owner is asked to confirm. A stored key is no use there."""
+    return instance.cipher(_IN_FORM).encrypt(key.encode()).decode()
+
+
+def key_from_form(instance: Instance, sealed: str) -> str:
+    try:
+        return instance.cipher(_IN_FORM).decrypt(sealed.encode(), ttl=_FORM_SECONDS).decode()
+    except InvalidToken:
+        raise ZoteroError("That page was open for too long", "enter the key again") from None
+
+
+def api_of(instance: Instance, account: Account) -> WebApi:
+    try:
+        key = instance.cipher(_STORED).decrypt(account.sealed_key).decode()
+    except InvalidToken:
+        raise ZoteroError(
+            "The stored Zotero key cannot be read, as this bibscout's secret key has changed",
+            "enter a Zotero key again, or put the old secret key back",
+        ) from None
+    api = WebApi(instance.settings, key)
+    api.wait_until = account.wait_until
+    return api

@@ -1,4 +1,4 @@
-"""The running desktop application's personal library."""
+"""Reading a Zotero library whole, without the database."""
 
 import json
 import logging
@@ -9,15 +9,15 @@ from recommender.paper import Paper
 from recommender.reading.library import Library
 from recommender.reading.result import Note
 from server.settings import Settings
-from server.store.zotero_types import Collection
-from server.zotero.client.connection import (
+from server.store.zotero import Collection
+from server.zotero.client import (
     Connection,
-    ForbiddenError,
+    RefusedError,
     UnreachableError,
+    WebApi,
     body_of,
 )
-from server.zotero.client.contents import Contents, contents_of
-from server.zotero.client.items import ApiObject, paper_of
+from server.zotero.items import ApiObject, Contents, contents_of, paper_of
 
 _log = logging.getLogger(__name__)
 
@@ -35,8 +35,8 @@ def read_desktop(settings: Settings) -> Contents:
         raise UnreachableError(
             f"Zotero does not answer at {url}", "start the desktop application"
         ) from None
-    except ForbiddenError:
-        raise ForbiddenError(
+    except RefusedError:
+        raise RefusedError(
             "Zotero's local API is switched off",
             "in its Settings › Advanced, tick “Allow other applications on this computer to "
             "communicate with Zotero”",
@@ -50,7 +50,7 @@ def read_desktop_or_copy(settings: Settings) -> Contents:
     path = settings.cache_dir / "zotero" / "desktop.json"
     try:
         contents = read_desktop(settings)
-    except (UnreachableError, ForbiddenError) as error:
+    except (UnreachableError, RefusedError) as error:
         try:
             contents = _from_json(path.read_bytes())
         except (OSError, ValueError, TypeError, KeyError):  # missing or damaged
@@ -84,3 +84,14 @@ def _from_json(data: bytes) -> Contents:
         **notes,
     )
     return Contents(library, [Collection(**stored) for stored in copy["collections"]])
+
+
+def read_account(settings: Settings, key: str) -> Contents:
+    """The first library that the key may read, which is the personal one if it may read that."""
+    with WebApi(settings, key.strip()) as api:
+        prefix = api.libraries()[0].prefix
+        version = api.version_after(prefix, 0) or 0
+        items = [item for page in api.changed_items(prefix, 0, version, 0) for item in page.items]
+        collections = api.collections(prefix, version)
+    import_keys = {item.key for item in items if item.is_import}
+    return contents_of(filter(None, map(paper_of, items)), collections, import_keys)

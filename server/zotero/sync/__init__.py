@@ -1,1 +1,0 @@
-"""Keeping libraries in step with Zotero."""

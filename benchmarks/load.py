@@ -24,7 +24,7 @@ from benchmarks.running import Browser, as_bibliography, paper_ids, service
 from recommender import Paper, read_library
 from recommender.reading.library import Library
 from server.instance import Instance, now
-from server.services.delivery.editions import due_list_ids
+from server.services.editions import due_list_ids
 from server.services.libraries import create_with_list
 from server.settings import Settings
 from server.store import lists

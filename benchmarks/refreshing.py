@@ -24,7 +24,7 @@ from seeds.protocol import FetchResult
 from seeds.sources import FetchReport
 from server.errors import StorageError
 from server.instance import Instance, now
-from server.services.delivery.editions import publish_due_editions
+from server.services.editions import publish_due_editions
 from server.services.libraries import create_with_list
 from server.services.refreshing import load_source, store_fetch
 from server.settings import Settings

@@ -1,25 +1,13 @@
-"""What an edition holds."""
+"""Choosing an edition: the papers that a list or a digest sends next, or why it has none."""
 
-from collections.abc import Collection, Container
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Protocol
+from itertools import islice
 
 from recommender.hit import Hit
+from recommender.ranking.ranking import Ranking
 
 FIRST_EDITION_SIZE = 20
-
-
-class RankedPapers(Protocol):
-    """What an edition needs of a `Ranking`."""
-
-    @property
-    def little_fits(self) -> bool: ...
-
-    def __len__(self) -> int: ...
-
-    def best_fitting(
-        self, except_ids: Container[str], limit: int, new_ids: Collection[str] = ()
-    ) -> list[Hit]: ...
 
 
 @dataclass(frozen=True)
@@ -31,19 +19,15 @@ class Notice:
     is_announcement: bool = False  # that preprints of the library have been published
 
 
-RAN_DRY = Notice(
-    "bibscout has no more papers that fit this list",
-    "What is left matches only weakly, or was sent or marked before, so this feed pauses here. "
-    "It resumes by itself when your library changes or the catalogue gains papers that fit.",
-)
+ALL_SENT = "bibscout has no more papers that fit this list"
 LITTLE_FITS = Notice(
-    "Little in bibscout's catalogue fits this list",
-    "Even the best matches are mostly weak, and the feed leaves weak ones out. Add a source from "
-    "your own field or, if the list has filters, ask for less.",
+    "Little in bibscout's sources fits this list",
+    "Even the best matches are mostly weak, and weak ones are not sent. Add a source from your "
+    "own field or, if the list has filters, ask for less.",
 )
 NOTHING_PASSES = Notice(
     "No paper passes this list's filters",
-    "Edit the list to ask for less. The feed resumes by itself when a paper passes.",
+    "Edit the list to ask for less. It resumes by itself when a paper passes.",
 )
 INTEREST_GONE = Notice(
     "This list's interest has left your library",
@@ -51,14 +35,45 @@ INTEREST_GONE = Notice(
 )
 
 
+def good_matches(ranking: Ranking) -> dict[str, int]:
+    """The position of each paper that may be sent, by its id, best first."""
+    return {ranking.corpus.papers.ids[row]: at for at, row in _good_rows(ranking).items()}
+
+
+def _good_rows(ranking: Ranking) -> dict[int, int]:
+    order = ranking.order()[0]
+    return {at: int(order[at]) for at in ranking._fitting((), len(ranking), ())}
+
+
 def choose_edition(
-    ranking: RankedPapers, sent: Container[str], size: int, new_ids: Collection[str] = ()
-) -> list[Hit] | Notice:
-    """The best papers that are neither weak matches nor sent, or why there are none."""
-    return ranking.best_fitting(sent, size, new_ids) or (RAN_DRY if ranking else NOTHING_PASSES)
+    ranking: Ranking,
+    size: int,
+    is_sent: Callable[[int], bool],
+    is_arrival: Callable[[int], bool] = lambda _: False,
+) -> list[Hit]:
+    """The good matches that were not sent: those that have just arrived, and then the backlog.
+
+    Both functions are given a paper's row in the index.
+    """
+    rows = _good_rows(ranking)
+    in_turn = sorted(rows, key=lambda position: not is_arrival(rows[position]))
+    unsent = (position for position in in_turn if not is_sent(rows[position]))
+    return ranking.hits_at(list(islice(unsent, size)))
 
 
-def with_little_fits(hits: list[Hit]) -> list[list[Hit] | Notice]:
-    """The papers and the notice, oldest first. The notice is on top unless a strong match leads."""
-    is_well_led = (hits[0].rank, hits[0].strength) == (1, "strong")
-    return [LITTLE_FITS, hits] if is_well_led else [hits, LITTLE_FITS]
+def why_none(ranking: Ranking | None) -> Notice:
+    """Why there is nothing to send. `ranking` is None if the list's interest is gone."""
+    if ranking is None:
+        return INTEREST_GONE
+    if not ranking:
+        return NOTHING_PASSES
+    if ranking.little_fits:
+        return LITTLE_FITS
+
+    count = len(_good_rows(ranking))
+    sent = f"All {count:,} good matches have" if count > 1 else "Every good match has"
+    return Notice(
+        ALL_SENT,
+        f"{sent} been sent, and the rest match only weakly. More come when your library or your "
+        "interests change, or a source brings papers that fit.",
+    )

@@ -1,5 +1,6 @@
 """How the mail and the static site show a paper."""
 
+from collections.abc import Container
 from dataclasses import replace
 from typing import Any
 from urllib.parse import quote, urlencode
@@ -48,9 +49,10 @@ def brief(hit: Hit) -> Hit:
     )
 
 
-def without_library(hit: Hit) -> Hit:
+def without_library(hit: Hit, public_interests: Container[str] = ()) -> Hit:
     """The hit without the reasons that name the library's entries, authors and collections."""
-    return replace(hit, interest="", reasons=Reasons(hit.reasons.phrases))
+    interest = hit.interest if hit.interest in public_interests else ""
+    return replace(hit, interest=interest, reasons=Reasons(hit.reasons.phrases))
 
 
 _templates = Environment(

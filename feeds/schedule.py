@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, time, timedelta, tzinfo
+from itertools import count
 from typing import Self
 
 DAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
@@ -43,17 +44,12 @@ class Schedule:
         """The first slot after a moment. Callers pass the present, so missed slots become one."""
         if self.interval:
             return moment + self.interval
-        from apscheduler.triggers.cron import CronTrigger  # slow, and every command reads settings
 
-        # The trigger works on wall-clock times labelled UTC. Given a zone with summer time, it
-        # skips a midnight slot in spring and fires twice in the repeated hour of autumn.
-        days = ",".join(map(str, self.days))
-        trigger = CronTrigger(
-            day_of_week=days, hour=self.at.hour, minute=self.at.minute, timezone=UTC
+        today = moment.astimezone(zone).date()
+        days = (today + timedelta(days=ahead) for ahead in count(-1))
+        slots = (
+            datetime.combine(day, self.at, zone).astimezone(UTC)
+            for day in days
+            if day.weekday() in self.days
         )
-        wall = moment.astimezone(zone).replace(tzinfo=UTC) - timedelta(days=1)
-        slot = moment
-        while slot <= moment:
-            wall = trigger.get_next_fire_time(None, wall + timedelta(seconds=1))
-            slot = wall.replace(tzinfo=zone, fold=0).astimezone(UTC)
-        return slot
+        return next(slot for slot in slots if slot > moment)

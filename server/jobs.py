@@ -13,8 +13,8 @@ from apscheduler.schedulers.base import BaseScheduler
 
 from recommender.errors import BibscoutError
 from server.instance import Instance, now
-from server.services.delivery.editions import publish_due_editions
-from server.services.delivery.messages import send_due_messages
+from server.services.editions import publish_due_editions
+from server.services.recipients import send_due_messages
 from server.services.refreshing import refresh_due_sources
 from server.services.versions import delete_old_versions
 from server.services.watching import reread_changed_files

@@ -17,7 +17,7 @@ from recommender.errors import BibscoutError
 from server.errors import StorageError
 from server.instance import Instance
 from server.jobs import EDITIONS, JOBS, Job, Scope, repeat, start_scheduler
-from server.services.delivery.editions import due_list_ids, publish_lists
+from server.services.editions import due_list_ids, publish_lists
 from server.store.engine.postgresql import PostgresDatabase, prepare_queue
 
 _log = logging.getLogger(__name__)

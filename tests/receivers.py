@@ -18,7 +18,7 @@ class Mailbox:
         with socket.create_server(("127.0.0.1", 0)) as free:
             self.port = free.getsockname()[1]
         self.address = f"mailto://ada:{SECRET}@127.0.0.1:{self.port}?from=ada@example.org"
-        self.messages, self.recipients = [], []
+        self.messages, self.recipients, self.refused = [], [], set()
         self._server = Controller(
             self, "127.0.0.1", self.port, authenticator=self._log_in, auth_require_tls=False
         )
@@ -33,6 +33,12 @@ class Mailbox:
     def _log_in(self, server, session, envelope, mechanism, credentials):
         return AuthResult(success=credentials.password == SECRET.encode(), handled=False)
 
+    async def handle_RCPT(self, server, session, envelope, address, options):
+        if address in self.refused:
+            return "550 No such user"
+        envelope.rcpt_tos.append(address)
+        return "250 OK"
+
     async def handle_DATA(self, server, session, envelope):
         self.recipients.append(envelope.rcpt_tos)
         self.messages.append(email.message_from_bytes(envelope.content, policy=email.policy.SMTP))
@@ -40,6 +46,9 @@ class Mailbox:
 
     def body(self, kind="plain", number=-1):
         return self.messages[number].get_body([kind]).get_content()
+
+    def bodies_for(self, address):
+        return [self.body(number=at) for at, to in enumerate(self.recipients) if address in to]
 
 
 class Webhook(ThreadingHTTPServer):

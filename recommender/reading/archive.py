@@ -65,9 +65,7 @@ class Bundle:
             self.texts = self._named_by(documents, bibs) or bibs
             for name in sorted(set(bibs) - set(self.texts)):
                 label = self._label(name)
-                self.left_out.append(
-                    Note(1, f"No .tex file names {label}.", label)
-                )
+                self.left_out.append(Note(1, f"No .tex file names {label}.", label))
 
     def files(self, names: list[str]) -> Iterator[File]:
         if isinstance(self._source, Folder):

@@ -2,11 +2,12 @@
 
 import hashlib
 import sys
+from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
+from feeds.editions import FIRST_EDITION_SIZE
 from recommender.errors import BibscoutError
 from recommender.export.choices import parse_top
 from recommender.identifiers import web_address
@@ -21,10 +22,10 @@ from server.cli.ranking import (
     refuse_to_overwrite,
     write_hits,
 )
-
-if TYPE_CHECKING:
-    from server.services.delivery.digest_folder import DigestFolder
-    from server.services.delivery.notifier import Notifier
+from server.instance import Instance
+from server.services.digests import DigestFolder, DigestRecipient, digest_recipients, open_folder
+from server.services.refreshing import refresh_due_sources
+from server.settings import Settings, load_settings
 
 
 def _edition_size(text: str) -> int:
@@ -77,37 +78,44 @@ def digest(
     **typed_filters: tuple[str, ...],
 ) -> None:
     """Send the next papers to a static site, by e-mail or to a chat."""
-    from feeds.editions import FIRST_EDITION_SIZE, Notice
-    from server.instance import now
-    from server.services.delivery.digest_folder import open_folder
-    from server.settings import load_settings
-
     settings = load_settings(semantic=semantic, recency=recency)
     hits_format(format_, output)
     refuse_to_overwrite(output, list(map(Path, [*libraries, *sources])))
-    notifiers = _notifiers(addresses, offline=settings.offline)
+    given = digest_recipients(addresses, offline=settings.offline)
     path = site or settings.data_dir / "digests" / _folder_name(libraries, interest, typed_filters)
+    if not sources:
+        _refresh_sources(settings)
+
     with open_folder(path, is_site=bool(site)) as folder:
-        history = folder.history
-        targets = {folder.target_id(address): sender for address, sender in notifiers.items()}
+        history, recipients = folder.history, folder.identify(given)
         library, ranking = rank_library(settings, libraries, sources, interest, typed_filters)
         size = max(settings.edition_size, 0 if history.hits else FIRST_EDITION_SIZE)
-        content = history.choose(ranking, top or size)
-        history.add(content, now(), list(targets))
+        edition = history.add_edition(ranking, top or size, datetime.now(UTC), recipients)
         history.url = site_url or history.url
         if not name_library:
-            history.hide_library()
+            history.hide_library(())
+
         # Before the edition is saved, so that it is not lost if the output cannot be written.
-        if format_ or output or not (site or targets):
-            write_hits(history.editions[-1].hits, library.citation_keys, format_, output)
+        if format_ or output or not (site or recipients):
+            write_hits(edition.hits, library.citation_keys, format_, output)
         folder.save_history()
         if site:
             folder.save_site(library.citation_keys)
-        if isinstance(content, Notice):
-            click.echo(f"{content.title}, so there is no new edition.", err=True)
+        if edition.notice:
+            message = f"{edition.notice.title}, so there is no new edition. {edition.notice.text}"
         else:
-            click.echo(f"Papers in the new edition: {len(content):,}.", err=True)
-        _send_pending(folder, targets)
+            message = f"Papers in the new edition: {len(edition.hits):,}."
+        click.echo(message, err=True)
+        _send_pending(folder, recipients)
+
+
+def _refresh_sources(settings: Settings) -> None:
+    """Fetch what is due, since no service may be running to do it."""
+    instance = Instance(settings)
+    try:
+        refresh_due_sources(instance)
+    finally:
+        instance.database.close()
 
 
 def _folder_name(
@@ -119,36 +127,16 @@ def _folder_name(
     return hashlib.sha256(repr((names, interest, chosen)).encode()).hexdigest()[:16]
 
 
-def _notifiers(addresses: tuple[str, ...], *, offline: bool) -> dict[str, "Notifier"]:
-    if not addresses:
-        return {}
-    from server.services.delivery.notifier import Notifier
-
-    notifiers = {}
-    for number, address in enumerate(map(str.strip, addresses), start=1):
+def _send_pending(folder: DigestFolder, recipients: dict[str, DigestRecipient]) -> None:
+    has_failed = False
+    for recipient_id, recipient in recipients.items():
         try:
-            notifiers[address] = Notifier(address, offline=offline)
+            if folder.send_pending(recipient_id, recipient.notifier):
+                click.echo(f"Sent to {recipient.label}.", err=True)
         except BibscoutError as error:
-            raise BibscoutError(f"--notify, address {number}: {error}") from None
-    return notifiers
-
-
-def _send_pending(folder: "DigestFolder", targets: dict[str, "Notifier"]) -> None:
-    """Send each target the editions that it lacks, oldest first."""
-    from feeds.digest import Digest
-
-    history, has_failed = folder.history, False
-    links = {"All editions": f"{history.url}/"} if history.url else {}
-    for number, (target, notifier) in enumerate(targets.items(), start=1):
-        try:
-            for edition in history.editions:
-                if target in edition.pending:
-                    notifier.send(Digest("", edition.hits, links=links))
-                    edition.pending.remove(target)
-                    folder.save_history()
-                    click.echo(f"Sent to address {number} ({notifier.name}).", err=True)
-        except BibscoutError as error:
-            click.echo(f"Not sent to address {number}. {error}", err=True)
+            click.echo(f"Not sent to {recipient.label}. {error}", err=True)
             has_failed = True
     if has_failed:
-        raise BibscoutError("Not every message was sent", "the next run sends those again")
+        raise BibscoutError(
+            "Not every message was sent", "the next run sends those, also to a corrected address"
+        )

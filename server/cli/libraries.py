@@ -5,7 +5,11 @@ import click
 from server.cli.links import service_address
 from server.cli.options import open_instance
 from server.cli.output import as_table, emit
-from server.services.delivery.links import Links
+from server.services.libraries import all_libraries, delete_library, overview
+from server.services.links import Links
+from server.services.lists.lists import get_list
+from server.services.recipients import add_recipients
+from server.services.tokens import reissue_token
 
 _id_argument = click.argument("library_id", metavar="ID")
 
@@ -18,8 +22,6 @@ def libraries() -> None:
 @libraries.command("list")
 def list_() -> None:
     """Show each library's id, size and last change, the latest first."""
-    from server.services.libraries import all_libraries, overview
-
     instance = open_instance()
     rows = [
         (
@@ -42,8 +44,6 @@ def list_() -> None:
 @click.option("--revoke", is_flag=True, help="Also end every earlier link, browser and plugin.")
 def reissue(library_id: str, revoke: bool) -> None:
     """Print a new owner link."""
-    from server.services.tokens import reissue_token
-
     instance = open_instance()
     token = reissue_token(instance, library_id, revoke=revoke)
     click.echo(Links(service_address(instance.settings)).owner(token))
@@ -54,14 +54,12 @@ def reissue(library_id: str, revoke: bool) -> None:
 @click.option("--list", "list_id", metavar="ID", help="By default, the main list.")
 def notify(library_id: str, list_id: str | None) -> None:
     """Send a list's new editions to an Apprise address, which is asked for."""
-    from server.services.delivery.targets import add_target
-    from server.services.lists.lists import get_list
-
     instance = open_instance()
     stored = get_list(instance, library_id, list_id).stored
     address = click.prompt("Apprise address", hide_input=True, err=True)
-    added = add_target(instance, stored.id, address, is_operator=True)
-    click.echo(f"“{stored.options.name}” is now sent to {added.name}.")
+    added = add_recipients(instance, stored.id, address, is_operator=True)
+    labels = ", ".join(recipient.label for recipient in added)
+    click.echo(f"“{stored.options.name}” is now sent to {labels}.")
 
 
 @libraries.command()
@@ -69,7 +67,5 @@ def notify(library_id: str, list_id: str | None) -> None:
 @click.confirmation_option("--yes", prompt="Delete it with its marks, notes and feeds, for good?")
 def delete(library_id: str) -> None:
     """Delete a library and all that belongs to it."""
-    from server.services.libraries import delete_library
-
     delete_library(open_instance(), library_id)
     click.echo(f"Deleted {library_id}.")

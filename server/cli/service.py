@@ -33,8 +33,8 @@ from server.data_folder import missing_extra
 from server.errors import StorageError
 from server.instance import Instance
 from server.jobs import EDITIONS, JOBS, SOURCES, start_scheduler
-from server.services.delivery.links import Links
 from server.services.libraries import all_libraries, overview
+from server.services.links import Links
 from server.services.sources import register_sources, source_names
 from server.services.tokens import operator_token
 from server.settings import load_settings

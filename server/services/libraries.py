@@ -24,7 +24,7 @@ from recommender.writing.drafts import PASTED
 from seeds.sample import sample_library
 from server.errors import QuotaError
 from server.instance import Instance
-from server.services.delivery.editions import publish_first_edition
+from server.services.editions import publish_if_due
 from server.services.look_ups import LookUps
 from server.services.tokens import issue_token
 from server.services.versions import (
@@ -135,7 +135,7 @@ def create_library(instance: Instance, upload: Upload, zone: str = "") -> tuple[
             instance, db, upload.name, upload.content, is_typed=upload.is_typed, zone=zone
         )
         token = issue_token(db, library.id)
-    publish_first_edition(instance, main_list)
+    publish_if_due(instance, main_list)
     return library, token
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from seeds.suggestions import Suggestion, is_covered, suggest_sources
 from server.instance import Instance
-from server.services.delivery.editions import publish_library
+from server.services.editions import publish_library
 from server.services.refreshing import stored_sources
 from server.services.sources import source_ids, spellings
 from server.store import libraries, lists

@@ -20,7 +20,7 @@ from recommender.profile.saved_interests import follow_groups
 from recommender.reading.library import joined_report
 from server.errors import NotFoundError
 from server.instance import Instance
-from server.services.delivery.editions import publish_library, restart_feeds
+from server.services.editions import publish_library, request_refill
 from server.settings import Settings
 from server.store import interests, libraries, marks, versions, watches, zotero
 from server.store.engine.database import Transaction
@@ -330,7 +330,7 @@ class Editor:
         for group in follow_groups(saved, before.papers, version.papers):
             interests.save_interest(db, library.id, group, moment)
         if library.name == SAMPLE_NAME:
-            restart_feeds(db, library.id, moment)
+            request_refill(db, library.id, moment)
 
         difference = replace(_difference(before.papers, version.papers), is_undo=is_undo)
         change = Change(secrets.token_hex(4), moment, difference, before.name, len(before.papers))

@@ -13,7 +13,7 @@ from recommender.reading.files import Folder, InaccessibleFileError
 from recommender.reading.library import Library, parse_files
 from server.errors import StorageError
 from server.instance import Instance
-from server.services.delivery.editions import publish_first_edition, publish_library
+from server.services.editions import publish_if_due, publish_library
 from server.services.libraries import create_with_list, library_name
 from server.services.look_ups import RememberedLookUps, is_reference, load_arguments
 from server.services.versions import Editor
@@ -45,7 +45,7 @@ def watch_files(instance: Instance, paths: Sequence[str | Path]) -> str:
     with instance.database.write(NEW_LIBRARY) as db:
         library, main_list = create_with_list(instance, db, _name(names), content)
         watches.add_watch(db, Watch(library.id, names, stamp, problem=""))
-    publish_first_edition(instance, main_list)
+    publish_if_due(instance, main_list)
     return library.id
 
 

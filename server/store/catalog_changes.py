@@ -5,11 +5,22 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, and_, bindparam, delete, exists, false, func, insert, or_, select, update
+from sqlalchemy import (
+    ColumnElement,
+    and_,
+    bindparam,
+    delete,
+    exists,
+    false,
+    func,
+    insert,
+    or_,
+    select,
+    update,
+)
 
 from recommender.export.entries import unused_key
 from recommender.paper import Paper
-from recommender.progress import tracked
 from seeds.merging import Record, RecordId
 from server.store.catalog import get_state
 from server.store.catalog_history import add_version
@@ -167,7 +178,9 @@ def _write_aliases(db: Transaction, changes: Collection[PaperChange], version: i
                 or_(papers.c.id == change.id, papers.c.merged_into == change.id)
             )
             db.execute(joined.values(merged_into=survivor, version=version))
-            db.execute(update(paper_aliases).filter_by(paper_id=change.id).values(paper_id=survivor))
+            db.execute(
+                update(paper_aliases).filter_by(paper_id=change.id).values(paper_id=survivor)
+            )
     rows = ({"alias": alias, "paper_id": one.id} for one in changes for alias in one.aliases)
     former = delete(paper_aliases).where(paper_aliases.c.alias.in_(bindparam("aliases")))
     for batch in batches(rows):

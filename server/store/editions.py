@@ -1,116 +1,159 @@
-"""The editions that make up a list's feed."""
+"""What each list has sent: one record for each list and paper, grouped in editions.
 
-from collections.abc import Container
+A record is never deleted. An edit to the list can only change where it is shown.
+"""
+
+from collections.abc import Collection, Container, Iterable, Sequence
 from dataclasses import asdict, dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Row, bindparam, delete, func, insert, select, update
+from sqlalchemy import Row, Select, delete, func, insert, select, update
 
 from feeds.editions import Notice
-from feeds.writing import Item
+from feeds.syndication import MAX_ITEMS, Item
 from recommender.hit import Hit, Reasons
 from server.store.catalog import paper_from
-from server.store.engine.database import Transaction
+from server.store.engine.database import Transaction, batches
+from server.store.recipients import enqueue
 from server.store.tables.catalog import papers
+from server.store.tables.libraries import marks
 from server.store.tables.lists import edition_items, editions, lists
-from server.store.targets import enqueue
+
+# A paper that was merged into another counts as that one.
+_PRESENT_ID = func.coalesce(papers.c.merged_into, papers.c.id)
+_IS_SHOWN_IN = edition_items.c.shown_in == editions.c.id
+_WITHIN_EDITION = edition_items.c.is_arrival.desc(), edition_items.c.rank
+
+
+@dataclass(frozen=True)
+class SentPaper:
+    paper_id: str
+    sent_as: str  # the id that it had, before any merge
+    shown_at: datetime | None  # None while the list's choices leave it out
+    is_arrival: bool  # it had just come from its source
+    cleared_at: datetime | None
 
 
 @dataclass(frozen=True)
 class Edition:
+    id: int
     published_at: datetime
     size: int
 
 
-# A paper that was merged into another counts as that one.
-_PRESENT_ID = func.coalesce(papers.c.merged_into, papers.c.id)
-_IS_NO_ANNOUNCEMENT = editions.c.notice["is_announcement"].as_boolean().is_not(True)
-
-
-def sent_paper_ids(db: Transaction, library_id: str, list_id: str | None) -> set[str]:
-    """The ids of the papers that one list, or all of a library's lists, have sent."""
+def sent_papers(db: Transaction, list_id: str) -> dict[str, SentPaper]:
+    """By id. Those that are shown are in the feed's order."""
     query = (
-        select(_PRESENT_ID)
-        .select_from(lists.join(edition_items).join(papers))
-        .where(lists.c.library_id == library_id)
+        select(_PRESENT_ID, edition_items.c.paper_id, editions.c.published_at)
+        .add_columns(edition_items.c.is_arrival, edition_items.c.cleared_at)
+        .select_from(edition_items.join(papers).outerjoin(editions, _IS_SHOWN_IN))
+        .where(edition_items.c.list_id == list_id)
+        .order_by(editions.c.id.desc().nulls_last(), *_WITHIN_EDITION)
     )
-    return set(db.scalars(query.where(lists.c.id == list_id) if list_id else query))
+    found: dict[str, SentPaper] = {}
+    for row in db.execute(query):
+        found.setdefault(row[0], SentPaper(*row))
+    return found
 
 
-def last_published_at(db: Transaction, list_id: str) -> datetime | None:
-    query = select(editions.c.published_at).filter_by(list_id=list_id)
-    published_at: datetime | None = db.scalar(query.order_by(editions.c.id.desc()).limit(1))
-    return published_at
+def sent_by_library(db: Transaction, library_id: str) -> set[str]:
+    """The ids of the papers that any of a library's lists has sent."""
+    query = select(_PRESENT_ID).select_from(lists.join(edition_items).join(papers))
+    return set(db.scalars(query.where(lists.c.library_id == library_id)))
 
 
-def has_notice(db: Transaction, list_id: str, notice: Notice) -> bool:
-    query = select(editions.c.notice).filter_by(list_id=list_id)
-    stored = db.scalars(query.where(editions.c.notice.is_not(None))).all()
-    return notice in [Notice(**fields) for fields in stored]
+def count_new(db: Transaction, library_id: str) -> dict[str, int]:
+    """By list id, how many papers are shown and neither cleared nor marked."""
+    marked = (
+        select(marks.c.paper_id).filter_by(library_id=library_id).where(marks.c.state.is_not(None))
+    )
+    query = (
+        select(lists.c.id, func.count(_PRESENT_ID.distinct()))
+        .select_from(lists.join(edition_items).join(papers))
+        .where(lists.c.library_id == library_id, edition_items.c.shown_in.is_not(None))
+        .where(edition_items.c.cleared_at.is_(None))
+        .where(papers.c.id.not_in(marked), _PRESENT_ID.not_in(marked))
+        .group_by(lists.c.id)
+    )
+    return dict(db.execute(query).tuples().all())
 
 
-def last_with_papers(db: Transaction, list_id: str) -> Edition | None:
-    size = select(func.count()).where(edition_items.c.edition_id == editions.c.id).scalar_subquery()
-    query = select(editions.c.published_at, size).where(
-        editions.c.list_id == list_id, editions.c.notice.is_(None)
+def last_edition(db: Transaction, list_id: str) -> Edition | None:
+    """The last that sent papers."""
+    query = (
+        select(editions.c.id, editions.c.published_at, func.count())
+        .join(edition_items)
+        .where(editions.c.list_id == list_id)
+        .group_by(editions.c.id)
     )
     row = db.execute(query.order_by(editions.c.id.desc()).limit(1)).first()
     return Edition(*row) if row else None
 
 
-def last_id_with_papers(db: Transaction, list_id: str) -> int | None:
-    query = select(func.max(edition_items.c.edition_id)).filter_by(list_id=list_id)
-    edition_id: int | None = db.scalar(query)
-    return edition_id
-
-
-def last_notice(db: Transaction, list_id: str) -> Notice | None:
-    """What the last edition said, if it had no papers. Announcements do not count."""
-    query = select(editions.c.notice).filter_by(list_id=list_id).order_by(editions.c.id.desc())
-    notice = db.scalar(query.where(_IS_NO_ANNOUNCEMENT).limit(1))
-    return Notice(**notice) if notice else None
+def last_published_at(db: Transaction, list_id: str) -> datetime | None:
+    query = select(func.max(editions.c.published_at)).filter_by(list_id=list_id)
+    published_at: datetime | None = db.scalar(query)
+    return published_at
 
 
 def add_edition(
-    db: Transaction, list_id: str, slot: datetime, now: datetime, content: list[Hit] | Notice
+    db: Transaction, list_id: str, slot: datetime, now: datetime, notice: Notice | None = None
+) -> int:
+    values = {"slot": slot, "published_at": now, "notice": notice and asdict(notice)}
+    query = insert(editions).values(list_id=list_id, **values).returning(editions.c.id)
+    edition_id: int = db.execute(query).scalar_one()
+    return edition_id
+
+
+def send_papers(
+    db: Transaction, list_id: str, edition_id: int, hits: Sequence[Hit], arrivals: Container[str]
 ) -> None:
-    notice = asdict(content) if isinstance(content, Notice) else None
-    edition_id = db.execute(
-        insert(editions)
-        .values(list_id=list_id, slot=slot, published_at=now, notice=notice)
-        .returning(editions.c.id)
-    ).scalar_one()
-    if not isinstance(content, Notice):
-        rows = [
-            {
-                "paper_id": hit.paper.id,
-                "rank": hit.rank,
-                "score": hit.score,
-                "strength": hit.strength,
-                "interest": hit.interest,
-                "reasons": hit.reasons.to_record(),
-            }
-            for hit in content
-        ]
-        db.execute(insert(edition_items).values(list_id=list_id, edition_id=edition_id), rows)
-        enqueue(db, list_id, edition_id)
+    """Record papers that the list never sent, and queue them for its recipients."""
+    if not hits:
+        return
+    rows = [
+        _fields(hit) | {"paper_id": hit.paper.id, "is_arrival": hit.paper.id in arrivals}
+        for hit in hits
+    ]
+    placed = {"list_id": list_id, "edition_id": edition_id, "shown_in": edition_id}
+    db.execute(insert(edition_items).values(placed), rows)
+    enqueue(db, list_id, edition_id)
 
 
-def delete_editions(db: Transaction, list_id: str) -> None:
-    db.execute(delete(editions).filter_by(list_id=list_id))
+def show_again(db: Transaction, list_id: str, edition_id: int, sent_as: str, hit: Hit) -> None:
+    """Move a sent paper up to this edition, with its present reasons. No message repeats it."""
+    query = update(edition_items).filter_by(list_id=list_id, paper_id=sent_as)
+    db.execute(query.values(_fields(hit) | {"shown_in": edition_id}))
 
 
-def keep_only(db: Transaction, list_id: str, paper_ids: Container[str]) -> None:
-    """Take all other papers out of a feed, and its notices other than announcements."""
-    is_own = edition_items.c.list_id == list_id
-    sent = select(papers.c.id, _PRESENT_ID).select_from(edition_items.join(papers)).where(is_own)
-    rows = [{"paper": sent_as} for sent_as, now_as in db.execute(sent) if now_as not in paper_ids]
-    if rows:
-        is_paper = edition_items.c.paper_id == bindparam("paper")
-        db.execute(delete(edition_items).where(is_own, is_paper), rows)
-    is_empty = editions.c.id.not_in(select(edition_items.c.edition_id).where(is_own))
-    db.execute(delete(editions).filter_by(list_id=list_id).where(is_empty, _IS_NO_ANNOUNCEMENT))
+def set_shown(db: Transaction, list_id: str, paper_ids: Collection[str], *, to: bool) -> None:
+    _update(db, list_id, paper_ids, shown_in=edition_items.c.edition_id if to else None)
+
+
+def set_cleared(
+    db: Transaction, list_id: str, paper_ids: Collection[str], at: datetime | None
+) -> None:
+    _update(db, list_id, paper_ids, cleared_at=at)
+
+
+def _update(db: Transaction, list_id: str, paper_ids: Collection[str], **values: Any) -> None:
+    present_id = select(_PRESENT_ID).where(papers.c.id == edition_items.c.paper_id)
+    for ids in batches(paper_ids):
+        query = update(edition_items).where(present_id.scalar_subquery().in_(ids))
+        db.execute(query.filter_by(list_id=list_id).values(values))
+
+
+def standing_notices(db: Transaction, list_id: str) -> dict[int, Notice]:
+    """By edition, the notices that describe the list. Announcements are left out."""
+    query = select(editions.c.id, editions.c.notice).filter_by(list_id=list_id)
+    rows = db.execute(query.where(editions.c.notice.is_not(None)))
+    notices = {row.id: Notice(**row.notice) for row in rows}
+    return {number: notice for number, notice in notices.items() if not notice.is_announcement}
+
+
+def delete_notices(db: Transaction, edition_ids: Iterable[int]) -> None:
+    db.execute(delete(editions).where(editions.c.id.in_(edition_ids)))
 
 
 def pull_back_dates(db: Transaction, list_id: str, latest: datetime) -> None:
@@ -118,16 +161,16 @@ def pull_back_dates(db: Transaction, list_id: str, latest: datetime) -> None:
     db.execute(later.values(published_at=latest))
 
 
-def feed_items(db: Transaction, list_id: str, most: int) -> list[Item]:
-    """The newest edition first, and the best paper first within it."""
+def feed_items(db: Transaction, list_id: str) -> list[Item]:
+    """The newest edition first."""
     query = (
-        select(papers, editions.c.slot, editions.c.published_at, editions.c.notice)
-        .add_columns(edition_items.c.rank, edition_items.c.score, edition_items.c.reasons)
-        .add_columns(edition_items.c.strength, edition_items.c.interest)
-        .select_from(editions.outerjoin(edition_items).outerjoin(papers))
+        _hits()
+        .add_columns(editions.c.slot, editions.c.published_at, editions.c.notice)
+        .select_from(editions.outerjoin(edition_items, _IS_SHOWN_IN).outerjoin(papers))
         .where(editions.c.list_id == list_id)
-        .order_by(editions.c.id.desc(), edition_items.c.rank)
-        .limit(most)
+        .where(editions.c.notice.is_not(None) | papers.c.id.is_not(None))
+        .order_by(editions.c.id.desc(), *_WITHIN_EDITION)
+        .limit(MAX_ITEMS)
     )
     # Zotero skips a guid that any of its feeds holds, also one whose address is dead.
     salt = db.scalar(select(lists.c.guid_salt).filter_by(id=list_id))
@@ -144,9 +187,26 @@ def feed_items(db: Transaction, list_id: str, most: int) -> list[Item]:
 
 
 def hits_of(db: Transaction, edition_id: int) -> list[Hit]:
-    query = select(papers, edition_items).select_from(edition_items.join(papers))
-    query = query.where(edition_items.c.edition_id == edition_id).order_by(edition_items.c.rank)
-    return list(map(_hit_from, db.execute(query)))
+    """The papers that an edition was the first to send."""
+    query = _hits().join_from(edition_items, papers).where(edition_items.c.edition_id == edition_id)
+    return list(map(_hit_from, db.execute(query.order_by(*_WITHIN_EDITION))))
+
+
+def hits_as_sent(db: Transaction, list_id: str, paper_ids: Collection[str]) -> dict[str, Hit]:
+    """By each paper's present id."""
+    query = _hits().add_columns(_PRESENT_ID).join_from(edition_items, papers)
+    rows = db.execute(query.where(edition_items.c.list_id == list_id, _PRESENT_ID.in_(paper_ids)))
+    return {row[-1]: _hit_from(row) for row in rows}
+
+
+def _hits() -> Select[*tuple[Any, ...]]:
+    match = edition_items.c["rank", "score", "strength", "interest", "reasons"]
+    return select(papers.c.id, papers.c.citation_key, papers.c.record, *match)
+
+
+def _fields(hit: Hit) -> dict[str, Any]:
+    plain = {name: getattr(hit, name) for name in ("rank", "score", "strength", "interest")}
+    return plain | {"reasons": hit.reasons.to_record()}
 
 
 def _hit_from(row: Row[*tuple[Any, ...]]) -> Hit:

@@ -11,7 +11,7 @@ from server.store.tables.libraries import libraries
 
 Rows = dict[str, list[dict[str, Any]]]
 
-_LEFT_OUT = {"owner_tokens", "feed_copies", "watches"}  # secrets, a cache, the operator's paths
+_LEFT_OUT = {"owner_tokens", "watches"}  # secrets, and the operator's paths
 _SECRET_COLUMNS = {
     "sealed_key",
     "ticket",

@@ -48,7 +48,6 @@ class PaperList:
     changed_at: datetime | None
     guid_salt: str = ""  # new with each replacement of the feed's address
     needs_refill: bool = False  # its selection has changed since its last edition
-    is_legacy: bool = False  # its `repeats` dates from when the default was False
 
 
 def new_feed_token() -> str:
@@ -85,7 +84,6 @@ def _options(record: Any) -> ListOptions:
     values = {
         name: tuple(value) if isinstance(value, list) else value for name, value in record.items()
     }
-    values.setdefault("repeats", False)  # as the first releases, which stored no options, behaved
     return ListOptions(**values)  # type: ignore[arg-type]
 
 
@@ -96,6 +94,10 @@ def lists_of(db: Transaction, library_id: str) -> list[PaperList]:
 
 def get_list(db: Transaction, list_id: str) -> PaperList | None:
     return next(iter(_found(db, select(lists).filter_by(id=list_id))), None)
+
+
+def list_of_feed(db: Transaction, feed_token: str) -> PaperList | None:
+    return next(iter(_found(db, select(lists).filter_by(feed_token=feed_token))), None)
 
 
 def due_list_ids(db: Transaction, now: datetime) -> list[str]:

@@ -3,7 +3,7 @@
 from flask import abort, g, session
 
 from server.instance import now
-from server.services.delivery.links import Links
+from server.services.links import Links
 from server.services.tokens import library_of
 from server.store.libraries import StoredLibrary
 from server.web.context import instance, links

@@ -3,7 +3,7 @@
 from flask import current_app, request
 
 from server.instance import Instance
-from server.services.delivery.links import Links
+from server.services.links import Links
 
 INSTANCE = "bibscout"
 

@@ -18,7 +18,7 @@ from server.services.lists import lists, search
 from server.services.lists.marks import marked_cards
 from server.services.lists.paging import Page, Paging, ranked_page
 from server.services.lists.recommendations import export_for, recommendations
-from server.services.lists.shared_papers import shared_papers
+from server.services.shares import shared_papers
 from server.services.writing import export_chosen
 from server.store.libraries import StoredLibrary
 from server.store.lists import PaperList

@@ -13,7 +13,7 @@ from recommender.paper import INVENTED_MARK, Paper
 from seeds.download import backoff
 from server.errors import NotFoundError, StorageError
 from server.instance import Instance
-from server.services.delivery.editions import publish_first_edition, publish_library
+from server.services.editions import publish_if_due, publish_library
 from server.services.libraries import create_with_list
 from server.services.versions import Editor
 from server.store import marks, zotero
@@ -97,7 +97,7 @@ class Run:
                 made = {"library_id": library.id, "synced_at": library.updated_at}
                 owned = zotero.change_account(db, self.account.id, made)
             self.account = owned or self.account
-            publish_first_edition(self.instance, main_list)
+            publish_if_due(self.instance, main_list)
             return
         is_first = self.account.synced_at is None  # which the owner confirmed in connecting it
         with self.storing(**changes) as db:
@@ -352,5 +352,5 @@ def _create_desktop_library(instance: Instance, collection: str) -> str:
             synced_at=library.updated_at,
         )
         zotero.add_account(db, account)
-    publish_first_edition(instance, main_list)
+    publish_if_due(instance, main_list)
     return library.id

@@ -8,7 +8,7 @@ from sqlalchemy import update
 from recommender.reading.library import File
 from server.instance import now
 from server.services import libraries
-from server.services.delivery.editions import publish_due_editions
+from server.services.editions import publish_due_editions
 from server.services.refreshing import refresh_due_sources
 from server.store.tables.catalog import sources
 from server.store.tables.lists import lists

@@ -1,7 +1,7 @@
 """A library that uses every feature, so that every table has rows of it."""
 
 from recommender.conference.plan import PlanChoices
-from server.services.delivery.targets import add_target
+from server.services.recipients import add_recipients
 from server.store.plans import StoredPlan, save_plan
 from server.web.app import create_app
 from server.zotero.accounts import account_of, connect, start_writing_back
@@ -37,7 +37,7 @@ def populate(instance, zotero, entries):
     )  # fmt: skip
     owner.new_list(name="Quiet", require=["kettle"])
     main = owner.get("/lists")["items"][0]["id"]
-    add_target(instance, main, "json://hook.invalid/token", is_operator=True)
+    add_recipients(instance, main, "json://hook.invalid/token", is_operator=True)
     owner.ok("PATCH", f"/lists/{main}", json={"exclude": ["teapot"]})  # its refill is not sent yet
     owner.ok("PUT", f"/lists/{main}/share", json={})
     owner.ok("PUT", "/reading-list/share", json={"title": "Journal club", "show_private": True})

@@ -27,7 +27,6 @@ def contents(instance):
         return {
             table.name: sorted((row._asdict() for row in db.execute(select(table))), key=repr)
             for table in metadata.sorted_tables
-            if table.name != "feed_copies"
         }
 
 

@@ -18,7 +18,6 @@ from server.instance import now
 from server.settings import load_settings
 from server.store import sources
 from server.store.engine import sqlite, table_copy
-from server.store.tables import metadata
 from server.store.tables.catalog import papers
 from tests.postgres import new_database
 from tests.server import killing
@@ -82,7 +81,6 @@ def test_every_row_of_every_table_comes_back(instance, start, file, move_to, tar
     assert contents(restored) == before
     assert restored.secret_key == instance.secret_key
     with restored.database.write() as db:
-        assert db.execute(select(metadata.tables["feed_copies"])).all() == []
         assert sources.add_source(db, "next", now()).id == 42
 
 

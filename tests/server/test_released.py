@@ -25,6 +25,7 @@ FOLDERS = sorted(path for path in RELEASED.iterdir() if path.is_dir())
 # What is stored, and not what the ranker makes of it, which a later release may improve.
 STORED = ("", "/lists", "/reading-list", "/reading-list?state=dismissed")
 RANKED = ("rank", "score", "strength", "interest", "reasons")
+RENAMED = {"targets": "recipients", "outbox": "deliveries"}
 
 
 def observed(instance, library_id, token):
@@ -47,7 +48,8 @@ def observed(instance, library_id, token):
             for url in (one["links"]["rss"] for one in replies["/lists"]["items"])
         ],
         "keys": client.get(f"{base}/reading-list/export?format=ris", headers=headers).text.split(),
-        "rows": {name: len(rows) for name, rows in contents(instance).items()},
+        "rows": {name: len(rows) for name, rows in contents(instance).items()}
+        | {old: len(contents(instance)[new]) for old, new in RENAMED.items()},
     }
 
 

@@ -13,14 +13,14 @@ from recommender.search.filters import FILTERS, Filter
 from recommender.text.cleaning import tidy
 from server.errors import NotFoundError, QuotaError
 from server.instance import Instance, now
-from server.services.delivery.edition_settings import EditionSettings
-from server.services.delivery.editions import publish_first_edition
+from server.services.editions import publish_if_due
 from server.services.lists.interests import (
     LONGEST_NAME,
     change_interest,
     clean_name,
     require_interest,
 )
+from server.services.schedules import EditionSettings
 from server.services.sources import source_ids, source_names
 from server.settings import LARGEST_EDITION
 from server.store import interests, lists
@@ -101,7 +101,7 @@ def create_list(instance: Instance, library: StoredLibrary, choices: Choices) ->
     fields = _checked(instance, library, choices)
     with instance.database.write(library.id) as db:
         created = _add_list(instance, db, library.id, fields)
-    publish_first_edition(instance, created)
+    publish_if_due(instance, created)
     return get_list(instance, library.id, created.id)
 
 
@@ -115,7 +115,7 @@ def follow_interest(instance: Instance, library: StoredLibrary, name: str, key: 
         existing = next((other for other in stored if other.options.selection == wanted), None)
         paper_list = existing or _add_list(instance, db, library.id, fields)
     if paper_list.last_run_at is None:
-        publish_first_edition(instance, paper_list)
+        publish_if_due(instance, paper_list)
     return get_list(instance, library.id, paper_list.id)
 
 
@@ -155,14 +155,13 @@ def change_list(
             schedule="" if options.schedule else new.schedule.text,
             next_due_at=before.next_due_at if same_times else new.after(now()),
             changed_at=now(),
-            is_legacy=before.is_legacy and options.repeats == before.options.repeats,
         )
         stops_skipping = options.repeats and not before.options.repeats
         if options.selection != before.options.selection or stops_skipping or before.needs_refill:
             changed = replace(changed, needs_refill=True, next_due_at=now())
         lists.save_list(db, changed)
     if changed.needs_refill:
-        publish_first_edition(instance, changed)
+        publish_if_due(instance, changed)
     return get_list(instance, library.id, list_id)
 
 

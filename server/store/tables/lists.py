@@ -7,7 +7,6 @@ from sqlalchemy import (
     Float,
     ForeignKey,
     Integer,
-    LargeBinary,
     String,
     Table,
     Text,
@@ -30,7 +29,6 @@ lists = Table(
     Column("changed_at", UtcDateTime),  # when anything that its feed shows last did
     Column("guid_salt", String, nullable=False, server_default=""),
     Column("needs_refill", Boolean, nullable=False, server_default="0"),
-    Column("is_legacy", Boolean, nullable=False, server_default="0"),
 )
 
 editions = Table(
@@ -38,12 +36,15 @@ editions = Table(
     metadata,
     Column("id", Integer, primary_key=True),
     Column("list_id", String, child_of("lists.id"), nullable=False),
-    Column("slot", UtcDateTime, nullable=False),
+    Column("slot", UtcDateTime, nullable=False),  # a notice's guid is made from it
     Column("published_at", UtcDateTime, nullable=False),
     Column("notice", JSON(none_as_null=True)),
+    # It waited for a recipient that was removed, and goes to the next that is added.
+    Column("is_unclaimed", Boolean, nullable=False, server_default="0"),
     UniqueConstraint("list_id", "slot"),
 )
 
+# The one record of each paper that a list has sent.
 edition_items = Table(
     "edition_items",
     metadata,
@@ -55,6 +56,10 @@ edition_items = Table(
     Column("strength", String, nullable=False),
     Column("interest", Text, nullable=False),
     Column("reasons", JSON, nullable=False),
+    # The edition under which the feed and New show it. Null while the list leaves it out.
+    Column("shown_in", Integer),
+    Column("is_arrival", Boolean, nullable=False, server_default="0"),
+    Column("cleared_at", UtcDateTime),  # by Done
 )
 
 shares = Table(
@@ -80,14 +85,4 @@ plans = Table(
     Column("top", Integer, nullable=False),
     Column("feed_token", String, unique=True),  # null until a calendar address is asked for
     Column("rooms", JSON, server_default="[]", nullable=False),  # the chosen sessions of talks
-)
-
-# A cache: feeds are polled far more often than they change.
-feed_copies = Table(
-    "feed_copies",
-    metadata,
-    Column("list_id", String, child_of("lists.id"), primary_key=True),
-    Column("format", String, primary_key=True),
-    Column("stamp", Text, nullable=False),
-    Column("body", LargeBinary, nullable=False),
 )

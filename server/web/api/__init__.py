@@ -1,29 +1,31 @@
 """The JSON API. Importing a module adds its routes to the one blueprint."""
 
 from server.web.api import (
+    inbox,
     libraries,
     lists,
     overview,
     papers,
     plan,
+    recipients,
     replies,
     shares,
     sources,
-    targets,
     writing,
 )
 from server.web.api.common import blueprint
 
 __all__ = [
     "blueprint",
+    "inbox",
     "libraries",
     "lists",
     "overview",
     "papers",
     "plan",
+    "recipients",
     "replies",
     "shares",
     "sources",
-    "targets",
     "writing",
 ]

@@ -3,7 +3,7 @@
 from flask import Response, url_for
 
 from recommender.errors import UnknownInterestError
-from server.services.delivery import editions
+from server.services import editions
 from server.services.lists import lists
 from server.services.lists.lists import NamedList
 from server.services.lists.paging import Card, ranked_page
@@ -54,10 +54,10 @@ def list_json(named: NamedList) -> Json:
 
 def _with_feed(library: StoredLibrary, named: NamedList) -> Json:
     try:
-        ranking = recommendations(instance(), library, named.stored).ranking
+        ranked = recommendations(instance(), library, named.stored)
     except UnknownInterestError:
-        ranking = None
-    return list_json(named) | vars(editions.feed_status(instance(), named.stored, ranking))
+        ranked = None
+    return list_json(named) | vars(editions.feed_status(instance(), named.stored, ranked))
 
 
 def _recommendations(library: StoredLibrary, list_id: str | None, query: Json) -> Json:

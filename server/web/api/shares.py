@@ -6,8 +6,8 @@ from flask import abort, url_for
 
 from recommender.export.entries import Entry
 from recommender.hit import Hit
-from server.services.lists import shares
-from server.services.lists.shared_papers import shared_papers
+from server.services import shares
+from server.services.shares import shared_papers
 from server.store.libraries import StoredLibrary
 from server.store.shares import Share
 from server.web.api.common import Json, blueprint, owner_route, paper_json

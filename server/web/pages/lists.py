@@ -6,8 +6,7 @@ from flask.typing import ResponseReturnValue
 from recommender.errors import UnknownInterestError
 from recommender.ranking.ranking import LITTLE_FITS, LITTLE_FITS_SELECTION
 from server.errors import BusyError
-from server.services import libraries
-from server.services.delivery import editions
+from server.services import editions, libraries
 from server.services.lists import lists
 from server.services.lists.paging import list_page
 from server.services.lists.recommendations import no_match_warnings, recommendations
@@ -48,7 +47,7 @@ def show_list(library: StoredLibrary, list_id: str | None = None) -> ResponseRet
         has_new_marks=ranked.has_new_marks,
         mark_effect=ranked.mark_effect() if page.cards else None,
         misses=no_match_warnings(library, ranked, shown.stored),
-        feed=None if interest else editions.feed_status(instance(), shown.stored, ranked.ranking),
+        feed=None if interest else editions.feed_status(instance(), shown.stored, ranked),
         overview=libraries.overview(instance(), library.id),
         catalog=catalog_status(instance()),
         rss_url=links().feed(shown.stored.feed_token, "rss"),

@@ -1,14 +1,14 @@
 """What needs no owner token: feeds, which have their own, papers' pages and the health check."""
 
+from http import HTTPStatus
 from typing import Any
 
 from apiflask import APIBlueprint
 from flask import Response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from feeds.writing import FeedFormat
-from server.instance import now
-from server.services.delivery.feeds import get_feed
+from feeds.syndication import FeedFormat
+from server.services.feeds import find_feed, write_list_feed
 from server.services.lists.search import get_paper
 from server.services.plans import plan_of_token
 from server.web import access
@@ -23,14 +23,16 @@ blueprint = APIBlueprint("public", __name__, enable_openapi=False)
 @blueprint.get("/feeds/<feed_token>/<any(rss, atom):format_>.xml")
 @guard(Guard.UNLIMITED)
 def feed(feed_token: str, format_: FeedFormat) -> Response:
-    written = get_feed(instance(), feed_token, format_, links())
-    response = Response(written.body, mimetype=f"application/{format_}+xml")
-    response.set_etag(written.etag)
-    response.last_modified = written.changed_at
+    source = find_feed(instance(), feed_token, links())
+    response = Response(mimetype=f"application/{format_}+xml")
+    response.set_etag(source.etag)
+    response.last_modified = source.changed_at
     # A reader can hold a date from when the clock was ahead, which no change would pass.
     since = request.if_modified_since
-    if request.if_none_match or (since and since <= now()):
+    if request.if_none_match or (since and since <= instance().now()):
         response.make_conditional(request)
+    if response.status_code == HTTPStatus.OK:
+        response.set_data(write_list_feed(instance(), source, format_, links()))
     return response
 
 

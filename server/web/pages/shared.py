@@ -4,12 +4,11 @@ from apiflask import APIBlueprint
 from flask import Response, g, render_template, request
 from flask.typing import ResponseReturnValue
 
-from feeds.writing import FeedFormat, write_feed
+from feeds.syndication import FeedFormat, write_feed
 from recommender.hit import Hit
 from server.services.lists.marks import get_marks
 from server.services.lists.paging import Card, Page
-from server.services.lists.shared_papers import shared_feed, shared_papers
-from server.services.lists.shares import share_of_token
+from server.services.shares import share_of_token, shared_feed, shared_papers
 from server.web import access
 from server.web.context import instance, links
 from server.web.exports import shared_export

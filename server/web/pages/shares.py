@@ -3,7 +3,7 @@
 from flask import flash, g, request
 from flask.typing import ResponseReturnValue
 
-from server.services.lists import shares
+from server.services import shares
 from server.services.lists.interests import LONGEST_NAME
 from server.store.libraries import StoredLibrary
 from server.web.context import instance, links

@@ -6,7 +6,7 @@ The token in the address is all the authority, so these forms need no cookie or 
 from apiflask import APIBlueprint
 from flask import render_template, request
 
-from server.services.delivery import targets
+from server.services import recipients
 from server.web.context import instance
 
 blueprint = APIBlueprint("subscriptions", __name__, enable_openapi=False)
@@ -15,14 +15,14 @@ blueprint = APIBlueprint("subscriptions", __name__, enable_openapi=False)
 @blueprint.route("/mail/<mail_token>", methods=["GET", "POST"])
 def confirm(mail_token: str) -> str:
     if request.method == "POST":
-        targets.confirm(instance(), mail_token)
-    target = targets.subscription(instance(), mail_token)
+        recipients.confirm(instance(), mail_token)
+    target = recipients.subscription(instance(), mail_token)
     return render_template("subscription.html", target=target, is_leaving=False)
 
 
 @blueprint.route("/mail/<mail_token>/unsubscribe", methods=["GET", "POST"])
 def unsubscribe(mail_token: str) -> str:
     if request.method == "POST":
-        targets.unsubscribe(instance(), mail_token)
-    target = targets.subscription(instance(), mail_token)
+        recipients.unsubscribe(instance(), mail_token)
+    target = recipients.subscription(instance(), mail_token)
     return render_template("subscription.html", target=target, is_leaving=True)

@@ -4,20 +4,20 @@ from flask import flash, request
 from flask.typing import ResponseReturnValue
 
 from recommender.errors import BibscoutError
-from server.services.delivery import messages, targets
+from server.services import recipients
 from server.services.lists import lists
 from server.store.libraries import StoredLibrary
-from server.store.targets import Target
+from server.store.recipients import Recipient
 from server.web.context import instance
 from server.web.pages.common import LIST, blueprint, see
 from server.web.security import Guard, guard, is_operator, looks_local
 
 
 @blueprint.app_template_global()
-def targets_panel(list_id: str) -> tuple[list[Target], bool, bool, bool]:
+def targets_panel(list_id: str) -> tuple[list[Recipient], bool, bool, bool]:
     """The list's targets, and whether the visitor is the operator, may be, and can get mail."""
     has_mail = bool(instance().settings.mail_url)
-    return targets.targets_of(instance(), list_id), is_operator(), looks_local(), has_mail
+    return recipients.recipients_of(instance(), list_id), is_operator(), looks_local(), has_mail
 
 
 @blueprint.post(f"{LIST}/targets")
@@ -26,7 +26,9 @@ def add_target(library: StoredLibrary, list_id: str) -> ResponseReturnValue:
     lists.get_list(instance(), library.id, list_id)
     address = request.form.get("address", "")
     try:
-        added = targets.add_target(instance(), list_id, address, is_operator=is_operator())
+        added, *_ = recipients.add_recipients(
+            instance(), list_id, address, is_operator=is_operator()
+        )
     except BibscoutError as error:
         flash(str(error))
     else:
@@ -43,7 +45,7 @@ def add_target(library: StoredLibrary, list_id: str) -> ResponseReturnValue:
 def send_test(library: StoredLibrary, list_id: str, target_id: str) -> ResponseReturnValue:
     lists.get_list(instance(), library.id, list_id)
     try:
-        messages.send_test(instance(), targets.get_target(instance(), list_id, target_id))
+        recipients.send_test(instance(), recipients.get_recipient(instance(), list_id, target_id))
     except BibscoutError as error:
         flash(f"The test was not sent. {error}")
     else:
@@ -54,6 +56,6 @@ def send_test(library: StoredLibrary, list_id: str, target_id: str) -> ResponseR
 @blueprint.post(f"{LIST}/targets/<target_id>/delete")
 def remove_target(library: StoredLibrary, list_id: str, target_id: str) -> ResponseReturnValue:
     lists.get_list(instance(), library.id, list_id)
-    targets.remove_target(instance(), list_id, target_id)
+    recipients.remove_recipient(instance(), list_id, target_id)
     flash("This list is no longer sent there.")
     return see(".library", list_id=list_id)

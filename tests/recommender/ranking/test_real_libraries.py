@@ -5,7 +5,7 @@ import random
 import pytest
 
 from benchmarks.hidden_papers import load, ndcg_at_50
-from feeds.editions import choose_edition
+from feeds.editions import good_matches
 from recommender import Index, read_library
 from tests.recommender.subjects import about
 from tests.support import titles
@@ -19,7 +19,7 @@ def exported(real_data):
 def test_an_astronomers_feed_gets_next_to_nothing(icml_index, exported):
     ranking = icml_index.ranking(icml_index.profile(exported("astronomy.bib"), recency=True))
     assert ranking.little_fits
-    assert len(choose_edition(ranking, set(), 20)) < 5
+    assert len(good_matches(ranking)) < 5
 
 
 @pytest.mark.parametrize("draw", range(3))

@@ -12,7 +12,8 @@ from tests.support import read, titles
 
 
 @pytest.fixture(
-    params=[reader for reader in BIBLIOGRAPHY_READERS if reader is not workbook], ids=lambda reader: reader.NAME
+    params=[reader for reader in BIBLIOGRAPHY_READERS if reader is not workbook],
+    ids=lambda reader: reader.NAME,
 )
 def reader(request):
     return request.param

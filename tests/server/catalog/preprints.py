@@ -7,7 +7,7 @@ from datetime import timedelta
 import feedparser
 
 from server.services import refreshing
-from server.services.delivery.editions import publish_due_editions
+from server.services.editions import publish_due_editions
 from server.services.tokens import library_of
 from server.store import marks
 from server.web.app import create_app

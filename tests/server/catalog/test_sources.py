@@ -88,7 +88,7 @@ def test_a_paper_merged_late_is_not_sent_again(instance, site, refresh_later):
     assert len(by_id(instance)) == 61
     assert by_id(instance)[senior].title == published.title
     with instance.database.read() as db:
-        assert senior in editions.sent_paper_ids(db, library.id, None)
+        assert senior in editions.sent_by_library(db, library.id)
 
 
 @pytest.mark.parametrize("path", [LIST_PATH, ABSTRACTS_PATH])

@@ -9,7 +9,7 @@ from server.services import merging
 from server.services.refreshing import load_source, refresh_due_sources, stored_sources
 from server.services.sources import register_sources, remove_sources
 from server.store import catalog
-from tests.server.catalog.preprints import KETTLES, PAPERS, Reader, listed
+from tests.server.catalog.preprints import PAPERS, Reader, listed
 
 both = pytest.mark.on_both_databases
 TEAPOTS = [f"Teapot {number}" for number in range(25)]

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -16,7 +17,7 @@ from click.testing import CliRunner
 
 from recommender.atomic_write import atomic_write
 from server.cli import main
-from server.services.delivery import digest_folder
+from server.services import digests
 from tests.receivers import SECRET, Mailbox, Webhook
 from tests.support import WIDE_LIBRARY, invented_papers, pmlr_entry, program, read, titles
 from tests.zotero_stand_in import KEY
@@ -135,6 +136,43 @@ def test_a_message_that_failed_is_sent_by_the_next_run_and_only_to_its_address()
     assert SECRET not in all_text() + failed.output
 
 
+def test_what_waited_for_a_wrong_port_goes_to_the_corrected_address_alone():
+    order = best()
+    with Webhook() as closed:
+        pass
+    with Webhook() as steady, Webhook() as corrected:
+        publish("--notify", steady.address, "--notify", closed.address, status=1)
+        publish("--notify", steady.address, "--notify", corrected.address)
+    for hook in (steady, corrected):
+        texts = [message["message"] for message in hook.messages]
+        assert [[one for one in order if one in text] for text in texts] == [order[:3], order[3:6]]
+
+
+def test_one_refused_mailbox_holds_up_no_other_and_catches_up_later():
+    with Mailbox() as mailbox:
+        address = f"{mailbox.address}&to=a@example.org,b@example.org"
+        mailbox.refused.add("b@example.org")
+        for _ in range(2):
+            failed = publish("--notify", address, status=1)
+        mailbox.refused.clear()
+        publish("--notify", address)
+    assert "Not sent to address 1 (E-Mail, recipient 2 of 2)" in failed.stderr
+    assert "@example.org" not in failed.output + all_text()
+    assert mailbox.bodies_for("a@example.org") == mailbox.bodies_for("b@example.org")
+    assert len(set(mailbox.bodies_for("a@example.org"))) == len(mailbox.messages) / 2 == 3
+
+
+def test_ntfy_gets_every_paper_in_messages_that_it_takes(monkeypatch):
+    monkeypatch.delenv("BIBSCOUT_OFFLINE", raising=False)
+    with Webhook() as hook:
+        address = f"ntfy://127.0.0.1:{hook.server_port}/topic?mode=private"
+        run("--site", "site", "--top", "all", "--notify", address)
+    texts = [message["message"] for message in hook.messages]
+    assert len(texts) > 1
+    assert all(len(text.encode()) <= 4096 for text in texts)
+    assert len(re.findall("^• ", "\n".join(texts), re.MULTILINE)) == len(picks())
+
+
 @pytest.mark.parametrize("writes", range(4))
 def test_a_run_that_stops_before_any_write_loses_and_repeats_nothing(writes, monkeypatch):
     allowed = iter(range(writes))
@@ -146,7 +184,7 @@ def test_a_run_that_stops_before_any_write_loses_and_repeats_nothing(writes, mon
 
     with Webhook() as hook:
         with monkeypatch.context() as patched:
-            patched.setattr(digest_folder, "atomic_write", stopping)
+            patched.setattr(digests, "atomic_write", stopping)
             publish("--notify", hook.address, status=9)
         publish("--notify", hook.address)
     assert picks() == best()[: 6 if writes else 3]
@@ -158,7 +196,7 @@ def test_bad_input_is_refused_and_changes_nothing():
     refused = publish("--notify", f"nonsense://{SECRET}", status=1).stderr
     assert "not an address" in refused
     assert SECRET not in refused
-    with digest_folder.open_folder(SITE, is_site=True):
+    with digests.open_folder(SITE, is_site=True):
         assert "Another run" in publish(status=1).stderr
     for name, cause in (("index.html", "would be overwritten"), ("sent.json", "is damaged")):
         (SITE / name).write_text("mine")

@@ -1,157 +1,193 @@
+"""What a list sends and when, as its feed shows it."""
+
+import re
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
-from unittest import mock
 
+import feedparser
 import pytest
 
-from feeds.editions import RAN_DRY
-from recommender.export.entries import NotedPaper
-from recommender.export.formats import export
-from recommender.reading.library import File
-from server.services.delivery import editions as service
-from server.services.libraries import from_files, replace_library
-from server.services.lists.lists import get_list
-from server.services.lists.recommendations import recommendations
+from feeds.editions import ALL_SENT, LITTLE_FITS, NOTHING_PASSES
+from server.services.editions import due_list_ids, publish_due_editions
 from server.services.refreshing import refresh_due_sources
 from server.services.sources import register_sources
-from server.store import editions
-from tests.server.owner import Owner, import_library
-from tests.support import OTHER_LIBRARY, WIDE_LIBRARY, bibscout, eventually, invented_papers
+from server.web.app import create_app
+from tests.server.owner import Owner
+from tests.support import WIDE_LIBRARY, invented_papers
 
-pytestmark = pytest.mark.on_both_databases
-
-
-@pytest.fixture
-def travel(monkeypatch):
-    def travel(days):
-        monkeypatch.setattr(service, "now", lambda: datetime.now(UTC) + timedelta(days=days))
-
-    return travel
+UNRELATED_LIBRARY = b"""
+@misc{a, title = {Spectra of Distant Quasars}, abstract = {Redshifts of quasars from a survey.}}
+@misc{b, title = {Dust in Spiral Galaxies}, abstract = {Infrared maps of galactic dust lanes.}}
+"""
 
 
-def subscribe(instance, data=WIDE_LIBRARY):
-    library, _ = import_library(instance, [File("mine.bib", data)])
-    list_id = get_list(instance, library.id).stored.id
-
-    def feed():
-        with instance.database.read() as db:
-            return editions.feed_items(db, list_id, 1000)
-
-    return library, feed
+@pytest.mark.on_both_databases
+def test_missed_editions_become_one_whatever_the_number_of_processes(owner, instance, start, clock):
+    assert publish_due_editions(instance) == 0
+    clock.advance(days=30)
+    with ThreadPoolExecutor(3) as pool:
+        assert sum(pool.map(publish_due_editions, [start() for _ in range(3)])) == 1
+    assert owner.sent() == owner.good()[20:22] + owner.good()[:20]
 
 
-def test_an_edition_comes_when_due_with_the_next_best_papers(instance, travel):
-    _, feed = subscribe(instance)
-    assert service.publish_due_editions(instance) == 0
-    travel(1)
-    assert service.publish_due_editions(instance) == 1
-    ranks = [item.content.rank for item in feed()]
-    assert len(ranks) == 25
-    assert ranks[5:] + ranks[:5] == sorted(ranks)
-    assert "weak" not in {item.content.strength for item in feed()}
+def test_a_changed_schedule_setting_applies_at_the_next_start(owner, start, clock, monkeypatch):
+    monkeypatch.setenv("BIBSCOUT_SCHEDULE", "every 1m")
+    clock.advance(minutes=2)
+    assert publish_due_editions(start()) == 1
 
 
-def test_missed_slots_collapse_into_one(instance, start, travel):
-    _, feed = subscribe(instance)
-    travel(30)
-    assert [service.publish_due_editions(start()) for _ in range(3)] == [1, 0, 0]
-    assert len(feed()) == 25
-
-
-def test_racing_processes_publish_once(instance, start, travel):
-    _, feed = subscribe(instance)
-    travel(1)
-    with ThreadPoolExecutor(4) as pool:
-        assert sum(pool.map(service.publish_due_editions, [start() for _ in range(4)])) == 1
-    assert len(feed()) == 25
-
-
-def test_guids_are_unique_to_their_list(instance):
-    guids = [item.guid for _ in range(2) for item in subscribe(instance)[1]()]
-    assert len(set(guids)) == 40
-
-
-def test_a_dry_feed_says_so_once_and_resumes(instance, travel):
-    library, feed = subscribe(instance, OTHER_LIBRARY)
-    for day in range(1, 4):
-        travel(day)
-        service.publish_due_editions(instance)
-    assert [item.content for item in feed()].count(RAN_DRY) == 1
-    assert feed()[0].content == RAN_DRY
-    replace_library(instance, library.id, from_files([File("more.bib", WIDE_LIBRARY)]))
-    travel(5)
-    assert service.publish_due_editions(instance) == 1
-
-
-def test_refresh_follows_a_changed_schedule(instance, monkeypatch):
-    _, feed = subscribe(instance)
-    assert "No edition is due" in bibscout("refresh").stderr
-    monkeypatch.setenv("BIBSCOUT_SCHEDULE", "every 1s")
-    eventually(lambda: bibscout("refresh").returncode == 0 and len(feed()) == 25)
+def test_a_feed_stops_at_the_good_matches_and_says_so_once(owner, instance, clock):
+    owner.edit(edition_size=100)
+    for _ in range(3):
+        clock.advance(days=1)
+        publish_due_editions(instance)
+    notice, *papers = owner.feed()
+    assert notice.title == ALL_SENT == owner.get(owner.list)["quiet"]["title"]
+    assert f"All {len(owner.good())} good matches" in notice.summary
+    assert sorted(paper.title for paper in papers) == sorted(owner.good())
 
 
 def test_sample_papers_leave_the_feed_when_real_ones_arrive(site, start):
     instance = start()
-    _, feed = subscribe(instance)
-    assert {item.content.paper.title[:17] for item in feed()} == {"[Invented sample]"}
+    owner = Owner(create_app(instance).test_client())
+    assert {entry.title[:17] for entry in owner.feed()} == {"[Invented sample]"}
     site.list_on_site(invented_papers())
     register_sources(instance, [])
     refresh_due_sources(instance)
-    service.publish_due_editions(instance)
-    assert len(feed()) == 20
-    assert not any("[Invented" in item.content.paper.title for item in feed())
+    publish_due_editions(instance)
+    assert len(owner.feed()) == 20
+    assert not any("[Invented" in entry.title for entry in owner.feed())
 
 
-@pytest.mark.sqlite_only
-def test_a_new_paper_that_fits_well_goes_ahead_of_the_backlog(site, start, monkeypatch, travel):
-    monkeypatch.setenv("BIBSCOUT_EDITION_SIZE", "1")
-    monkeypatch.setattr(service, "FIRST_EDITION_SIZE", 1)
-    site.list_on_site(invented_papers())
-    instance = start()
-    register_sources(instance, [])
-    refresh_due_sources(instance)
-    library, _ = import_library(instance, [File("mine.bib", WIDE_LIBRARY)])
-    strong = [
-        hit
-        for hit in recommendations(instance, library).ranking.hits(0, 60)
-        if hit.strength == "strong"
-    ]
-    [late] = [one for one in invented_papers() if one.title == strong[-1].paper.title]
-
-    monkeypatch.setenv("BIBSCOUT_DATA_DIR", str(instance.settings.data_dir / "second"))
-    site.list_on_site([one for one in invented_papers() if one.title != late.title])
-    instance = start()
-    register_sources(instance, [])
-    refresh_due_sources(instance)
-    _, feed = subscribe(instance)
-    extra = instance.settings.data_dir / "late.json"
-    extra.write_bytes(export([NotedPaper(late)], "csl-json"))
-    register_sources(instance, [str(extra)])
-    travel(1)
-    service.publish_due_editions(instance)
-    assert feed()[0].content.paper.title == late.title
-    assert feed()[0].content.rank > 3
-
-
-def test_a_list_that_fails_holds_up_no_other(instance, travel, monkeypatch):
-    broken, _ = subscribe(instance)
-    _, feed = subscribe(instance)
+def test_a_list_that_fails_holds_up_no_other(subscribe, instance, clock, monkeypatch):
+    broken, sound = subscribe(), subscribe()
     rank = instance.rankings.get
 
-    def failing(snapshot, library, options, **how):
-        return 1 / 0 if library == broken else rank(snapshot, library, options, **how)
+    def failing(catalog, library, *rest):
+        return 1 / 0 if library.id == broken.id else rank(catalog, library, *rest)
 
     monkeypatch.setattr(instance.rankings, "get", failing)
-    travel(1)
-    assert service.publish_due_editions(instance) == 1
-    assert len(feed()) == 25
-    assert service.due_list_ids(instance) == []
+    clock.advance(days=1)
+    assert publish_due_editions(instance) == 1
+    assert (len(broken.sent()), len(sound.sent())) == (20, 22)
+    assert due_list_ids(instance) == []
 
 
-def test_polling_a_feed_ranks_nothing_and_sees_each_new_edition(instance, client, travel):
-    owner = Owner(client)
-    with mock.patch.object(instance.rankings, "get", side_effect=AssertionError):
-        assert [len(owner.feed()) for _ in range(2)] == [20, 20]
-    travel(1)
-    service.publish_due_editions(instance)
-    assert len(owner.feed()) == 25
+def test_lists_take_nothing_from_each_other_unless_one_is_told_to_skip(owner):
+    side = owner.new_list(edition_size=2)
+    assert owner.sent(side) == owner.sent()
+    assert {entry.id for entry in owner.feed(side)}.isdisjoint(entry.id for entry in owner.feed())
+    assert owner.send_more(side) == owner.send_more() == owner.good()[20:22]
+
+    skipping = owner.new_list(repeats=False)
+    assert owner.sent(skipping) == owner.good()[22:42]
+    owner.ok("PATCH", skipping["links"]["list"], json={"repeats": True})
+    assert owner.sent(skipping)[:20] == owner.good()[:20]
+
+
+@pytest.mark.on_both_databases
+def test_narrowing_a_list_and_undoing_that_forgets_nothing(owner):
+    owner.send_more()
+    due, before = owner.get(owner.list)["next_edition_at"], {e.title: e.id for e in owner.feed()}
+
+    assert owner.edit(require=["graph"])["next_edition_at"] == due
+    narrow = owner.sent()
+    assert narrow == owner.new() == owner.good()[:20]
+    assert set(before) - set(narrow)
+
+    owner.edit(require=[])
+    after = {entry.title: entry.id for entry in owner.feed()}
+    assert before.items() <= after.items()
+    assert owner.new()[:20] == list(after)[:20] == owner.good()[:20]
+    more = owner.send_more()
+    assert len(more) == 2
+    assert set(more).isdisjoint([*before, *narrow])
+
+
+def test_an_edit_that_changes_no_paper_leaves_the_feed_alone(owner):
+    owner.send_more()
+    before = owner.feed()
+    owner.edit(name="Mine", edition_size=3, exclude=["kettle"])
+    assert owner.feed() == before
+
+
+def test_a_notice_leaves_with_the_filter_that_caused_it(owner):
+    owner.edit(require=["kettle"])
+    [notice] = owner.feed()
+    assert notice.title == NOTHING_PASSES.title
+    owner.edit(require=[])
+    assert owner.sent() == owner.good()[:20]
+    owner.edit(require=["kettle"])
+    assert owner.feed()[0].id == notice.id  # so a reader does not show it as new
+
+
+def test_a_notice_that_little_fits_leaves_with_the_library_that_caused_it(subscribe):
+    owner = subscribe(UNRELATED_LIBRARY)
+    owner.send_more()
+    [notice] = owner.feed()
+    assert notice.title == LITTLE_FITS.title
+    assert f'href="http://localhost/sources?library={owner.id}"' in notice.summary
+    owner.upload(WIDE_LIBRARY)
+    assert owner.sent() == owner.good()[:20]
+
+
+def test_one_more_entry_in_the_library_sends_nothing(owner):
+    before = owner.sent()
+    owner.upload(WIDE_LIBRARY + UNRELATED_LIBRARY)
+    assert owner.sent() == before
+
+
+def test_quick_editions_keep_their_order_and_their_dates_in_a_reader(owner):
+    first = owner.feed()
+    for _ in range(3):
+        owner.send_more()
+    dates = [entry.published_parsed for entry in owner.feed()]
+    assert len(dates) == 26
+    assert dates == sorted(set(dates), reverse=True)
+    assert dates[6:] == [entry.published_parsed for entry in first]
+
+
+def test_a_reader_is_told_whether_the_feed_has_changed(owner):
+    held = {"If-None-Match": owner.client.get(owner.links["rss"]).headers["ETag"]}
+    assert owner.client.get(owner.links["rss"], headers=held).status_code == 304
+    owner.send_more()
+    reply = owner.client.get(owner.links["rss"], headers=held)
+    assert (reply.status_code, reply.content_length) == (200, len(reply.data))
+
+
+@pytest.mark.on_both_databases
+def test_feeds_go_on_after_the_clock_was_a_year_ahead(subscribe, client, instance, clock):
+    today = datetime.now(UTC)
+    clock.advance(days=365)
+    owner = subscribe()
+    held = client.get(owner.links["rss"]).headers
+    clock.advance(days=-365)
+    owner.new_list()
+    assert publish_due_editions(instance) == 1
+    assert owner.list.endswith(owner.get("/lists")["items"][0]["id"])
+    for headers in ({"If-None-Match": held["ETag"]}, {"If-Modified-Since": held["Last-Modified"]}):
+        reply = client.get(owner.links["rss"], headers=headers)
+        assert reply.status_code == 200
+        assert reply.last_modified <= datetime.now(UTC)
+    dates = [entry.published_parsed for entry in feedparser.parse(reply.data).entries]
+    assert len(set(dates)) == 22
+    assert datetime(*max(dates)[:6], tzinfo=UTC) < today + timedelta(minutes=5)
+    clock.advance(days=1)
+    assert publish_due_editions(instance) == 2
+
+
+def test_a_long_interval_is_not_taken_for_a_wrong_clock(owner, instance):
+    owner.new_list(schedule="every 90d")
+    assert publish_due_editions(instance) == 0
+
+
+def test_a_title_link_lets_the_owner_save_and_shows_others_only_the_paper(owner, instance):
+    entry = owner.feed()[0]
+    page = owner.client.get(entry.link, follow_redirects=True)
+    action = re.search(rf'action="{owner.page}(/papers/[^"]+)"', page.text)[1]
+    owner.submit(action, state="saved", note="PRIVATE")
+    assert owner.titles("/reading-list") == [entry.title]
+
+    page = create_app(instance).test_client().get(entry.link, follow_redirects=True)
+    assert f'name="citation_title" content="{entry.title}"' in page.text
+    assert "PRIVATE" not in page.text

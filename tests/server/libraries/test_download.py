@@ -6,7 +6,6 @@ import zipfile
 
 import pytest
 
-from server.store.tables import metadata
 from tests.server.owner import Owner
 from tests.server.populating import populate
 from tests.server.stored import contents
@@ -36,7 +35,7 @@ def test_an_owner_downloads_all_of_their_own_data_and_no_secret(neighbour, insta
     assert "Ask Zoë" in text
     [account] = contents(instance)["zotero_accounts"]
     feed_token = owner.links["rss"].split("/")[-2]
-    [target] = contents(instance)["targets"]
+    [target] = contents(instance)["recipients"]
     assert target["mail_token"] not in text
     assert target["sealed_address"] not in text
     for secret in ("NEIGHBOUR", neighbour.id, KEY, account["sealed_key"], feed_token):
@@ -56,5 +55,3 @@ def test_deleting_a_library_leaves_every_table_as_it_was(neighbour, instance, zo
     }
     assert owner.call("DELETE").status_code == 204
     assert contents(instance) == before
-    with instance.database.read() as db:
-        assert not db.execute(metadata.tables["feed_copies"].select()).all()

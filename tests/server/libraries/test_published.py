@@ -4,9 +4,9 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from feeds.editions import RAN_DRY
+from feeds.editions import ALL_SENT
 from recommender.paper import Author
-from server.services.delivery import editions
+from server.services import editions
 from server.services.refreshing import load_source
 from tests.server.owner import Owner
 from tests.support import WIDE_LIBRARY, invented_papers, paper
@@ -124,7 +124,7 @@ def test_the_main_feed_says_once_that_a_source_brought_one(owner, site, instance
     site.publish_in_pmlr([*PAPERS, LATE])
     owner.upload(MINE + b"@misc{more, title = {Another Entry}}")
     assert [again.id for again in announced(3, [*PAPERS[:-1], LATE])] == [item.id]
-    assert [one.title for one in owner.feed()[:2]] == [item.title, RAN_DRY.title]
+    assert [one.title for one in owner.feed()[:2]] == [item.title, ALL_SENT]
     assert not [one for one in owner.feed(other) if "been published" in one.title]
     owner.ok("PATCH", f"/lists/{main}", json={"exclude": ["graph"]})  # which refills the feed
     assert item.id in [one.id for one in owner.feed()]

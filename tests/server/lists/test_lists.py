@@ -56,7 +56,7 @@ def test_lists_are_independent_unless_one_is_told_not_to_repeat(owner):
 
 
 def test_lists_that_send_at_the_same_moment_share_no_paper(owner, start, monkeypatch):
-    monkeypatch.setattr("server.services.delivery.editions.FIRST_EDITION_SIZE", 1)
+    monkeypatch.setattr("server.services.editions.FIRST_EDITION_SIZE", 1)
     lists = [owner.new_list(edition_size=1, repeats=False) for _ in range(3)]
 
     def send(made, app):

@@ -8,7 +8,7 @@ from recommender.export.entries import NotedPaper
 from recommender.export.formats import export
 from recommender.reading import library
 from server.runtime.catalog_cache import SnapshotLoader
-from server.services.delivery import editions
+from server.services import editions
 from server.services.sources import register_sources
 from tests.server.owner import Owner
 from tests.support import paper

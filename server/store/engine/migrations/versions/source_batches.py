@@ -88,7 +88,9 @@ def _index_records(db: sa.Connection) -> None:
 
 def _paper_ids(db: sa.Connection) -> dict[str, str]:
     """Return the papers' ids by alias and, since two editorials share theirs, by description."""
-    known = {row[0]: row[1] for row in db.execute(sa.text("SELECT alias, paper_id FROM paper_aliases"))}
+    known = {
+        row[0]: row[1] for row in db.execute(sa.text("SELECT alias, paper_id FROM paper_aliases"))
+    }
     for row in db.execute(sa.select(_papers).where(_papers.c.listed)):
         known[_description(Paper.from_record(row.record))] = row.id
     return known

@@ -1,14 +1,20 @@
-"""Correcting when lists are due, after the schedule setting or the clock has changed."""
+"""How much a list sends and when, and correcting that after a setting or the clock has changed."""
 
 import logging
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from typing import Self
+from zoneinfo import ZoneInfo
 
+from tzlocal import get_localzone
+
+from feeds.schedule import Schedule
+from recommender.conference.venues import zone_names
 from server.instance import Instance
-from server.services.delivery.edition_settings import EditionSettings
+from server.settings import Settings
 from server.store import editions, lists
 from server.store.engine.database import Transaction
-from server.store.lists import PaperList
+from server.store.lists import ListOptions, PaperList
 
 _log = logging.getLogger(__name__)
 
@@ -16,7 +22,32 @@ CLOCK_SKEW = timedelta(minutes=10)  # allowed between machines that share a data
 _PAST_WEEKLY_SLOTS = timedelta(days=8)
 
 
-def follow_schedule_setting(instance: Instance, now: datetime) -> None:
+@dataclass(frozen=True)
+class EditionSettings:
+    """A list's own choices, or else the instance's settings."""
+
+    size: int
+    schedule: Schedule
+    zone: ZoneInfo
+
+    @classmethod
+    def of(cls, options: ListOptions, settings: Settings) -> Self:
+        return cls(
+            options.edition_size or settings.edition_size,
+            Schedule.parse(options.schedule) if options.schedule else settings.schedule,
+            ZoneInfo(options.zone) if options.zone in zone_names() else get_localzone(),
+        )
+
+    def after(self, moment: datetime) -> datetime:
+        return self.schedule.after(moment, self.zone)
+
+
+def correct_due_times(instance: Instance) -> None:
+    _apply_schedule_setting(instance, instance.now())
+    _pull_back_future_times(instance, instance.now())
+
+
+def _apply_schedule_setting(instance: Instance, now: datetime) -> None:
     schedule = instance.settings.schedule.text
     with instance.database.read() as db:
         if not lists.lists_on_other_schedule(db, schedule):
@@ -28,7 +59,7 @@ def follow_schedule_setting(instance: Instance, now: datetime) -> None:
             lists.save_list(db, replace(paper_list, schedule=schedule, next_due_at=due))
 
 
-def pull_back_future_times(instance: Instance, now: datetime) -> None:
+def _pull_back_future_times(instance: Instance, now: datetime) -> None:
     """Correct times stored while the clock was ahead, which would delay editions until then."""
     with instance.database.read() as db:
         if not _libraries_ahead(instance, db, now):

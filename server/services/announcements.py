@@ -8,7 +8,7 @@ from feeds.editions import Notice
 from recommender.preprints import is_published
 from recommender.writing.published import Match
 from server.instance import Instance
-from server.runtime.catalog_cache import Snapshot
+from server.runtime.ranking_cache import Recommendations
 from server.store import lists
 from server.store.engine.database import Transaction
 from server.store.known_versions import KnownVersions, get_known, save_known
@@ -27,27 +27,21 @@ class Announcement:
 
 
 def find_announcement(
-    instance: Instance,
-    snapshot: Snapshot,
-    library: StoredLibrary,
-    paper_list: PaperList,
-    *,
-    in_background: bool,
+    instance: Instance, ranked: Recommendations, library: StoredLibrary, paper_list: PaperList
 ) -> Announcement | None:
     """None for any but the main list, and while the catalogue and the library stay the same.
 
     Ranking has found the papers that the library has, so preprints are matched only when a
     published one is new among those. A first edition names none: the Library page shows them.
     """
+    snapshot = ranked.snapshot
     stamp = f"{snapshot.checkpoint.token} {library.revision}"
     with instance.database.read() as db:
         before = get_known(db, library.id)
         if (before and before.stamp == stamp) or not _is_main(db, paper_list):
             return None
-    options = paper_list.options.with_default_sources(library.source_ids)
-    owned = instance.rankings.get(snapshot, library, options, in_background=in_background).owned
     papers, known = snapshot.index.papers, before.paper_ids if before else frozenset()
-    unknown = (row for row in np.flatnonzero(owned).tolist() if papers.ids[row] not in known)
+    unknown = (row for row in np.flatnonzero(ranked.owned).tolist() if papers.ids[row] not in known)
     new = {papers.ids[row] for row in unknown if is_published(papers[row])}
     matches = []
     if new and before and paper_list.last_run_at:

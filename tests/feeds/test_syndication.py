@@ -4,7 +4,7 @@ import feedparser
 import pytest
 from lxml import etree
 
-from feeds.writing import Feed, FeedLinks, Item, write_feed
+from feeds.syndication import Feed, FeedLinks, Item, write_feed
 from tests.support import hits_of, paper
 
 MOMENT = datetime(2026, 7, 6, 7, tzinfo=UTC)

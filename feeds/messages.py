@@ -18,7 +18,7 @@ _TO_FULL_WIDTH = 0xFEE0
 
 
 @dataclass(frozen=True)
-class Digest:
+class Message:
     name: str  # of the list, or empty
     hits: Sequence[Hit]
     intro: str = ""
@@ -32,44 +32,38 @@ class Digest:
         return _shorten(" · ".join(filter(None, parts)), _MAX_SUBJECT)
 
 
-def write_html(digest: Digest) -> str:
-    return render("mail.html", digest=digest, max_abstracts=_MAX_ABSTRACTS)
+def write_html(message: Message) -> str:
+    return render("mail.html", message=message, max_abstracts=_MAX_ABSTRACTS)
 
 
-def write_text(digest: Digest) -> str:
+def write_text(message: Message) -> str:
     def labelled(links: Mapping[str, str]) -> list[str]:
         return [f"{label}: {url}" for label, url in links.items()]
 
-    blocks = [[digest.intro]]
-    for hit in digest.hits:
+    blocks = [[message.intro]]
+    for hit in message.hits:
         paper = hit.paper
         about = [tidy(paper.title), byline(paper), *hit.sentences(), paper_url(paper)]
-        blocks.append(about + labelled(digest.actions(paper.id)))
-    blocks.append(labelled(digest.links))
+        blocks.append(about + labelled(message.actions(paper.id)))
+    blocks.append(labelled(message.links))
     return "\n\n".join("\n".join(filter(None, lines)) for lines in blocks).strip()
 
 
-def write_chat(digest: Digest, max_length: int) -> str:
-    """Titles and links. To fit, it drops the reasons, and then the last papers."""
-    intro = [chat_text(digest.intro)] if digest.intro else []
-    footer = [f"{label}: {_chat_url(url)}" for label, url in digest.links.items()][:1]
-    short, long = [], []
-    for hit in digest.hits:
-        title = chat_text(_shorten(hit.paper.title, _MAX_CHAT_TITLE))
-        phrases, url = chat_text(" · ".join(hit.reasons.phrases)), _chat_url(paper_url(hit.paper))
-        short.append(f"• {title}\n{url}")
-        long.append(f"• {title}\n({phrases})\n{url}" if phrases else short[-1])
+def write_chat(message: Message, max_bytes: int) -> tuple[str, int]:
+    """The text, and how many of the papers fit in it. The others need another message.
 
-    def joined(papers: list[str]) -> str:
-        left_out = len(digest.hits) - len(papers)
-        rest = [f"And {left_out} more."] if left_out else []
-        return "\n\n".join([*intro, *papers, *rest, *footer])
+    Bytes are the strictest of the ways in which services count.
+    """
+    intro = [chat_text(message.intro)] if message.intro else []
+    footer = [f"{label}: {_chat_url(url)}" for label, url in message.links.items()][:1]
+    papers = list(map(_chat_paper, message.hits))
+    for count in range(len(papers), 0, -1):
+        text = "\n\n".join([*intro, *papers[:count], *footer])
+        if len(text.encode()) <= max_bytes:
+            return text, count
 
-    most = min(len(short), max_length // 20)  # no paper takes fewer characters
-    forms = map(joined, [long, *(short[:count] for count in range(most, 0, -1))])
-    if fitting := next((form for form in forms if _length(form) <= max_length), None):
-        return fitting
-    return _shorten(chat_text(digest.hits[0].paper.title) if digest.hits else intro[0], max_length)
+    text = "\n\n".join(papers[:1] or [*intro, *footer])
+    return text.encode()[:max_bytes].decode(errors="ignore"), len(papers[:1])
 
 
 def chat_text(text: str) -> str:
@@ -77,13 +71,15 @@ def chat_text(text: str) -> str:
     return _CHAT_SYNTAX.sub(lambda match: chr(ord(match[0]) + _TO_FULL_WIDTH), tidy(text))
 
 
+def _chat_paper(hit: Hit) -> str:
+    title = chat_text(_shorten(hit.paper.title, _MAX_CHAT_TITLE))
+    reason = f"For “{hit.interest}”" if hit.interest else " · ".join(hit.reasons.phrases)
+    lines = (f"• {title}", reason and f"({chat_text(reason)})", _chat_url(paper_url(hit.paper)))
+    return "\n".join(filter(None, lines))
+
+
 def _chat_url(url: str) -> str:
     return quote(url, safe=":/?=&%#+,;")
-
-
-def _length(text: str) -> int:
-    """In bytes, the strictest of the ways in which services count."""
-    return len(text.encode())
 
 
 def _shorten(text: str, max_length: int) -> str:

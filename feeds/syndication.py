@@ -21,6 +21,7 @@ FeedFormat = Literal["rss", "atom"]
 
 _PRISM = "http://prismstandard.org/namespaces/basic/2.0/"  # Zotero does not read 2.1
 ITEM_SPACING = timedelta(seconds=1)  # the finest step of RSS dates
+MAX_ITEMS = 200  # forty days of default editions, for a reader that has been away
 _POLL_MINUTES = 60
 _NO_ABSTRACT = "No abstract is available; this paper was ranked on its title."
 

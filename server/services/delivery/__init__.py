@@ -1,1 +1,0 @@
-"""Publishing editions, and serving them as feeds."""

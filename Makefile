@@ -20,7 +20,7 @@ lint: $(VENV)/installed-dev
 	else echo "The Zotero plugin is not type-checked without \`make node-tools\`."; [ -z "$$CI" ]; fi
 
 model: $(VENV)/installed-dev
-	$(BIN)/python -c 'from recommender.index.embedding_model import EmbeddingModel; EmbeddingModel(None, offline=False)'
+	$(BIN)/python -c 'from recommender.embeddings import EmbeddingModel; EmbeddingModel(None, offline=False)'
 
 node-tools:
 	npm ci --ignore-scripts --no-audit --no-fund

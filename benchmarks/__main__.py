@@ -10,7 +10,6 @@ NAMES = (
     "next_year",
     "marks",
     "quality",
-    "tuning",
     "mixing",
     "interests",
     "strength",

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from recommender import Index, Paper, read_library
-from recommender.index.arrays import Floats
+from recommender.arrays import Floats
 
 CACHE = Path("build/bench-cache")  # embedding the data takes minutes, so it is done once
 

@@ -7,8 +7,8 @@ import numpy as np
 from benchmarks.hidden_papers import gain, recall_at_100
 from benchmarks.measuring import print_table
 from benchmarks.next_year import Task, by_owner, index_of, load_tasks
-from recommender.ranking.candidates import Candidates
-from recommender.ranking.ranking import Ranking
+from recommender.profile import build_profile
+from recommender.ranking import Ranker
 
 _PAGE = 10
 _PAGES = 10
@@ -31,16 +31,14 @@ def run(data: Path) -> None:
 def _recalls(task: Task) -> list[float]:
     """The steps of `Index.rank`, with those that marks do not change done once."""
     index = index_of(task.catalog)
-    profile = index.profile(task.library, recency=True)
-    target, new, ids = index.target(profile, None), ~index.owned(profile), index.papers.ids
+    ranker, ids = Ranker(build_profile(index, task.library)), index.ids
 
     def next_rows(seen: list[int], count: int, *, dismiss: bool) -> list[int]:
         liked = [index.papers[row] for row in seen if ids[row] in task.wanted]
         dismissed = [index.papers[row] for row in seen if dismiss and ids[row] not in task.wanted]
-        shown = new.copy()
+        shown = np.ones(len(ids), bool)
         shown[seen] = False
-        ranking = Ranking(Candidates(target, liked, dismissed, None), shown, np.zeros_like(shown))
-        return list(map(int, ranking.first_rows(count)))
+        return list(map(int, ranker.rank(liked, dismissed, among=shown).order[:count]))
 
     def replay(*, dismiss: bool) -> list[int]:
         seen: list[int] = []

@@ -13,7 +13,7 @@ from benchmarks.hidden_papers import CACHE, gain, ndcg_at_50, recall_at_100
 from benchmarks.measuring import print_table
 from benchmarks.plot import plot_quality
 from recommender import Index, Paper, read_library
-from recommender.index.arrays import Floats, best_first
+from recommender.arrays import Floats, best_first
 
 _BEST_PEER = "SVM on TF-IDF with author names (arxiv-sanity-lite)"
 

@@ -8,7 +8,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.svm import LinearSVC
 
 from recommender import Paper
-from recommender.index.arrays import Floats
+from recommender.arrays import Floats
 
 Scorer = Callable[[Sequence[Paper]], Floats]  # a library to a score for each catalogue paper
 Summary = Callable[..., Floats]  # such as np.mean

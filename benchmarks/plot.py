@@ -5,7 +5,7 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 from benchmarks.hidden_papers import interval
-from recommender.index.arrays import Floats
+from recommender.arrays import Floats
 
 _PATH = Path("build/ranking.png")
 

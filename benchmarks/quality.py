@@ -11,7 +11,7 @@ from benchmarks import peers
 from benchmarks.hidden_papers import Case, gain, index_of, load, ndcg_at_50, recall_at_100
 from benchmarks.measuring import print_table
 from recommender import Index, Paper
-from recommender.index.arrays import Floats, best_first
+from recommender.arrays import Floats, best_first
 
 Ranker = Callable[[Sequence[Paper]], list[str]]  # a library to the best 100 ids
 

@@ -17,7 +17,7 @@ import numpy as np
 from benchmarks.hidden_papers import CACHE, gain
 from benchmarks.measuring import print_table
 from recommender import Index, Paper, read_library
-from recommender.index.arrays import best_few
+from recommender.arrays import best_few
 from recommender.reading.library import File, parse_library
 from recommender.writing.drafts import Draft
 from recommender.writing.related import find_related
@@ -101,8 +101,8 @@ def _text_of(task: Task) -> Paper:
 
 
 def _cosine(index: Index, task: Task, top: int) -> list[str]:
-    cosines = index.corpus.matrix.products(index.corpus.vectorize([_text_of(task)]))[0]
-    return [index.papers.ids[row] for row in best_few(cosines, top)]
+    cosines = index.cosines(index.vectorize([_text_of(task)]))[0]
+    return [index.ids[row] for row in best_few(cosines, top)]
 
 
 def _as_library(index: Index, task: Task, top: int) -> list[str]:

@@ -10,8 +10,8 @@ from benchmarks import peers
 from benchmarks.interests import icml_index
 from benchmarks.measuring import command_cost, median_seconds, print_table
 from recommender import read_library
+from recommender.arrays import best_first
 from recommender.identity import name_words, title_cores
-from recommender.index.arrays import best_first
 from server.instance import Instance
 from server.services.sources import register_sources
 from server.settings import Settings

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from recommender.hit import Hit
-from recommender.ranking.ranking import Ranking
+from recommender.ranking import Ranking
 
 FIRST_EDITION_SIZE = 20
 
@@ -37,12 +37,8 @@ INTEREST_GONE = Notice(
 
 def good_matches(ranking: Ranking) -> dict[str, int]:
     """The position of each paper that may be sent, by its id, best first."""
-    return {ranking.corpus.papers.ids[row]: at for at, row in _good_rows(ranking).items()}
-
-
-def _good_rows(ranking: Ranking) -> dict[int, int]:
-    order = ranking.order()[0]
-    return {at: int(order[at]) for at in ranking._fitting((), len(ranking), ())}
+    rows = ranking.order[: ranking.cutoff].tolist()
+    return {ranking.index.ids[row]: position for position, row in enumerate(rows)}
 
 
 def choose_edition(
@@ -55,8 +51,8 @@ def choose_edition(
 
     Both functions are given a paper's row in the index.
     """
-    rows = _good_rows(ranking)
-    in_turn = sorted(rows, key=lambda position: not is_arrival(rows[position]))
+    rows = ranking.order[: ranking.cutoff].tolist()
+    in_turn = sorted(range(len(rows)), key=lambda position: not is_arrival(rows[position]))
     unsent = (position for position in in_turn if not is_sent(rows[position]))
     return ranking.hits_at(list(islice(unsent, size)))
 
@@ -70,7 +66,7 @@ def why_none(ranking: Ranking | None) -> Notice:
     if ranking.little_fits:
         return LITTLE_FITS
 
-    count = len(_good_rows(ranking))
+    count = ranking.cutoff
     sent = f"All {count:,} good matches have" if count > 1 else "Every good match has"
     return Notice(
         ALL_SENT,

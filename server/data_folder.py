@@ -10,7 +10,6 @@ from pathlib import Path
 from recommender.atomic_write import atomic_write
 from server.errors import StorageError
 from server.settings import Settings
-from server.store.checkpoint_file import SQLITE_FILE
 from server.store.engine import sqlite
 from server.store.engine.database import Database, Transaction
 
@@ -27,7 +26,7 @@ def open_database(settings: Settings) -> Database:
     except OSError as error:
         raise _unusable_folder(settings, error) from None
     if not settings.database_url:
-        local = sqlite.SqliteDatabase(settings.data_dir / SQLITE_FILE)
+        local = sqlite.SqliteDatabase(settings.data_dir / "bibscout.sqlite")
         settle_secret_key(settings, local)
         return local
     try:

@@ -9,12 +9,11 @@ from functools import partial
 from cryptography.fernet import Fernet
 
 from server.backup import back_up_before_upgrade, remove_old_backups
+from server.cache import CatalogLoader, RankingCache
 from server.data_folder import load_secret_key, open_database
+from server.embeddings import EmbeddingWorker
 from server.maps import MapFiles
-from server.runtime.catalog_cache import SnapshotLoader
-from server.runtime.embeddings import EmbeddingWorker
 from server.runtime.published_cache import PublishedCache
-from server.runtime.ranking_cache import RankingCache
 from server.settings import Settings
 from server.store.engine.migrate import migrate
 
@@ -31,7 +30,7 @@ class Instance:
         self.secret_key = load_secret_key(settings, self.database)
         migrate(self.database, partial(back_up_before_upgrade, settings))
         self.remove_old_backups()
-        self.snapshots = SnapshotLoader(self.database, settings)
+        self.snapshots = CatalogLoader(self.database, settings)
         self.embeddings = EmbeddingWorker(self.database, settings)
         self.rankings = RankingCache(self.database, settings, self.embeddings)
         self.published = PublishedCache(self.database)
@@ -49,11 +48,12 @@ class Instance:
 
     def follow_catalog(self) -> None:
         """Index a catalogue that another process has stored, before a request needs it."""
-        self.snapshots.latest().index.prepare()
+        self.snapshots.latest().index.search.prepare()
 
     def make_maps(self) -> None:
         self.maps.make_wanted()
 
     def embed_new_papers(self) -> None:
         if self.settings.semantic:
-            self.embeddings.embed_new(self.snapshots.latest(), self.rankings.shortlist)
+            latest = self.snapshots.latest()
+            self.embeddings.embed_new(latest.version, partial(self.rankings.shortlist, latest))

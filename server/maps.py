@@ -6,17 +6,17 @@ from pathlib import Path
 
 import numpy as np
 
+from recommender.arrays import Mask
 from recommender.atomic_write import atomic_write
 from recommender.conference.map import MIN_PAPERS, PaperMap, make_map
-from recommender.index.arrays import Mask
-from server.runtime.catalog_cache import Snapshot, SnapshotLoader
+from server.cache import CatalogLoader, LoadedCatalog
 from server.settings import Settings
-from server.store.catalog_history import Checkpoint
+from server.store.catalog_history import CatalogVersion
 
 _log = logging.getLogger(__name__)
 
 
-def papers_of(snapshot: Snapshot, venue: str) -> Mask:
+def papers_of(snapshot: LoadedCatalog, venue: str) -> Mask:
     """No venue means the whole catalogue."""
     if not venue:
         return np.ones(len(snapshot.index.papers), bool)
@@ -24,10 +24,10 @@ def papers_of(snapshot: Snapshot, venue: str) -> Mask:
 
 
 class MapFiles:
-    def __init__(self, settings: Settings, snapshots: SnapshotLoader) -> None:
+    def __init__(self, settings: Settings, snapshots: CatalogLoader) -> None:
         self._folder, self._snapshots = settings.index_dir / "maps", snapshots
         self._wanted: set[str] = set()
-        self._failed: dict[str, Checkpoint] = {}  # not tried again until the catalogue changes
+        self._failed: dict[str, CatalogVersion] = {}  # not tried again until the catalogue changes
 
     def read(self, venue: str) -> PaperMap | None:
         """It may have been made from the venue's earlier papers."""
@@ -36,7 +36,7 @@ class MapFiles:
         except (OSError, ValueError, TypeError):
             return None
 
-    def request(self, snapshot: Snapshot, venue: str) -> bool:
+    def request(self, snapshot: LoadedCatalog, venue: str) -> bool:
         """Leaves a new map to `make_wanted`. False if that has failed for these papers."""
         if self._failed.get(venue) == snapshot.checkpoint:
             return False
@@ -53,11 +53,11 @@ class MapFiles:
                 self._failed[venue] = snapshot.checkpoint
             self._wanted.discard(venue)
 
-    def _make(self, snapshot: Snapshot, venue: str) -> None:
+    def _make(self, snapshot: LoadedCatalog, venue: str) -> None:
         rows = np.flatnonzero(papers_of(snapshot, venue))
         if len(rows) < MIN_PAPERS:  # its source was removed meanwhile
             return
-        made = make_map(snapshot.index.corpus, rows)
+        made = make_map(snapshot.index, rows)
         self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         with atomic_write(self._path(venue)) as stream:
             stream.write(made.to_json())

@@ -19,7 +19,7 @@ from typing_extensions import TypedDict
 from recommender.errors import BibscoutError
 from recommender.export.formats import FORMATS
 from recommender.paper import Paper
-from recommender.ranking.ranking import LITTLE_FITS
+from recommender.ranking import LITTLE_FITS
 from recommender.reading.files import File
 from recommender.reading.result import ParseResult
 from recommender.text.cleaning import clean_bibtex

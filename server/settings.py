@@ -18,6 +18,7 @@ from pydantic import (
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from feeds.schedule import Schedule
+from recommender.caching import CATALOG_FOLDER
 from recommender.errors import BibscoutError
 from recommender.identifiers import web_address
 from recommender.reading.files import MAX_ENTRIES, MAX_FILE_BYTES
@@ -117,7 +118,7 @@ class Settings(_SourceUrls):
     @property
     def index_dir(self) -> Path:
         """For the stored catalogue's index."""
-        return self.cache_dir / "catalog"
+        return self.cache_dir / CATALOG_FOLDER
 
 
 def load_settings(**flags: Any) -> Settings:

@@ -64,7 +64,7 @@ def model_folder():
     """The real model, from the hub's cache on this machine."""
     from huggingface_hub import try_to_load_from_cache
 
-    from recommender.index.embedding_model import REPOSITORY
+    from recommender.embeddings import REPOSITORY
 
     tokenizer = try_to_load_from_cache(REPOSITORY, "tokenizer.json")
     if not isinstance(tokenizer, str):

@@ -16,11 +16,11 @@ from sklearn.manifold import TSNE
 from sklearn.preprocessing import normalize
 from threadpoolctl import threadpool_limits
 
+from recommender.arrays import Floats, Integers
 from recommender.conference.timetable import slug
-from recommender.index.arrays import Floats, Integers, document_frequencies
-from recommender.index.corpus import Corpus
+from recommender.index import CatalogIndex
+from recommender.naming import TitlePhrases
 from recommender.paper import Paper
-from recommender.profile.naming import InterestNamer
 
 WIDTH, HEIGHT = 1000, 760
 MIN_PAPERS = 30
@@ -65,17 +65,17 @@ class PaperMap:
         return cls(ids, np.array(points), np.array(region_of), [Region(**one) for one in regions])
 
 
-def make_map(corpus: Corpus, rows: Integers) -> PaperMap:
+def make_map(index: CatalogIndex, rows: Integers) -> PaperMap:
 
-    points = _positions(corpus.matrix[rows])
+    points = _positions(index.matrix[rows])
     count = min(round(np.sqrt(len(rows) / 3)), _MAX_REGIONS, len(np.unique(points, axis=0)))
     with threadpool_limits(1, "openmp"):
         labels = KMeans(count, n_init=5, random_state=0).fit_predict(points)
     members: list[Integers] = [np.flatnonzero(labels == label) for label in range(count)]
-    papers = [corpus.papers[row] for row in rows.tolist()]
+    papers = [index.papers[row] for row in rows.tolist()]
     regions = [
         _region(name, points[inside])
-        for name, inside in zip(_names(corpus, papers, members), members, strict=True)
+        for name, inside in zip(_names(index, papers, members), members, strict=True)
     ]
     return PaperMap([paper.id for paper in papers], points, labels, regions)
 
@@ -83,7 +83,7 @@ def make_map(corpus: Corpus, rows: Integers) -> PaperMap:
 def _positions(vectors: csr_array) -> Integers:
 
     size = vectors.shape[0]
-    shared = vectors[:, np.flatnonzero(document_frequencies(vectors) > 1)]
+    shared = vectors[:, np.flatnonzero(np.bincount(vectors.indices) > 1)]
     if shared.shape[1] < 3:  # no paper is more like one than another
         return _fitted(np.zeros((size, 2)))
     dimensions = min(_DIMENSIONS, size // 3, shared.shape[1] - 1)
@@ -112,14 +112,12 @@ def _region(name: str, points: Integers) -> Region:
     return Region(slug(name), name, x, y, padded[ConvexHull(padded).vertices].tolist())
 
 
-def _names(corpus: Corpus, papers: list[Paper], members: list[Integers]) -> list[str]:
+def _names(index: CatalogIndex, papers: list[Paper], members: list[Integers]) -> list[str]:
     """Distinct names, from the titles: abstracts add phrases about method and results."""
-    titles = [Paper(title=paper.own_title) for paper in papers]
-    terms = corpus.vectorizer.transform(titles)
-    namer = InterestNamer(titles, terms.full, terms)
+    titles = TitlePhrases(index, papers)
     names: dict[str, str] = {}
     for number, inside in enumerate(members, start=1):
-        phrases = namer.phrases(inside)
+        phrases = list(titles.distinctive(inside.tolist()))
         pairs = [f"{phrases[0]}, {second}" for second in phrases[1:]]
         short = [pair for pair in pairs[:1] if len(pair) <= _LONGEST_NAME]
         choices = [*short, *phrases[:1], *pairs, f"Region {number}"]

@@ -4,10 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from recommender.index.arrays import Integers, Mask
-from recommender.ranking.cutoff import reach
-from recommender.ranking.ranking import Ranking
-from recommender.ranking.strength import STRONG
+from recommender.arrays import Integers, Mask
+from recommender.ranking import Ranking
 from recommender.search.filters import DISTINCTIONS
 
 
@@ -21,13 +19,13 @@ class Matches:
     """Works with rows and positions, so that only the papers that are shown are loaded."""
 
     def __init__(self, ranking: Ranking, among: Mask) -> None:
-        self._ranking, self._order = ranking, ranking.order()[0]
+        self._ranking, self._order = ranking, ranking.order
         self._among = among
-        rows, candidates = self._order[among[self._order]], ranking.candidates
+        rows = self._order[among[self._order]]
         self.good: Mask = np.zeros_like(among)
         self.strong: Mask = np.zeros_like(among)
-        self.good[rows] = reach(candidates, rows)
-        self.strong[rows] = reach(candidates, rows, STRONG)
+        self.good[rows] = ranking.is_good[rows]
+        self.strong[rows] = ranking.is_strong[rows]
 
     def group(self, name: str, members: Mask) -> Group:
         return Group(name, np.flatnonzero((members & self._among)[self._order]))
@@ -37,21 +35,20 @@ class Matches:
 
     def by_interest(self) -> list[Group]:
         """Each good match is in its nearest interest. The one with the best paper comes first."""
-        target = self._ranking.candidates.target
         groups = [
-            self.group(interest.name, self.good & (target.match.nearest == position))
-            for position, interest in enumerate(target.interests)
-            if interest.name and not target.profile.is_muted(interest)
+            self.group(interest.name, self.good & (self._ranking.nearest == position))
+            for position, interest in enumerate(self._ranking.interests)
+            if interest.name and interest.level != "off"
         ]
         return sorted(groups, key=lambda group: group.positions.min(initial=len(self._order)))
 
     def distinguished(self) -> Group | None:
         """The good orals and spotlights, or None if no paper here is one."""
-        chosen = self._ranking.corpus.search.where("distinction", DISTINCTIONS.__contains__)
+        chosen = self._ranking.index.search.where("distinction", DISTINCTIONS.__contains__)
         if not (chosen & self._among).any():
             return None
         return self.group("Your orals and spotlights", chosen & self.good)
 
     def by_known_authors(self) -> Group:
-        known = self._ranking.candidates.target.by_known_authors
+        known = self._ranking.by_known_authors
         return self.group("By authors you read", known)

@@ -11,14 +11,12 @@ from zoneinfo import ZoneInfo
 
 import numpy as np
 
+from recommender.arrays import Integers, Mask
 from recommender.conference.timetable import Conference, Session, overlapping, simultaneous, span
 from recommender.conference.venues import day_text, session_zone, venue_zone
 from recommender.hit import Hit, Strength
-from recommender.index.arrays import Integers, Mask
 from recommender.paper import Paper, Slot
-from recommender.ranking.cutoff import reach
-from recommender.ranking.ranking import LITTLE_FITS, Ranking
-from recommender.ranking.strength import strength_label
+from recommender.ranking import LITTLE_FITS, Ranking
 
 DEFAULT_POSTERS = 10
 MAX_POSTERS = 100
@@ -242,8 +240,8 @@ class _Planner:
     def __init__(
         self, ranking: Ranking, owned: Mask, marks: PlanMarks, choices: PlanChoices
     ) -> None:
-        self._ranking, self._papers, self._choices = ranking, ranking.corpus.papers, choices
-        self._order, self._owned, self._states = ranking.order()[0], owned, marks.current
+        self._ranking, self._papers, self._choices = ranking, ranking.index.papers, choices
+        self._order, self._owned, self._states = ranking.order, owned, marks.current
         self._saved = self._marked(marks.current, "saved")
         self._saved_earlier = self._marked(marks.earlier, "saved")
         self._read = self._marked(marks.current, "read") | self._marked(marks.earlier, "read")
@@ -254,7 +252,7 @@ class _Planner:
         self._position[self._order] = np.arange(len(self._order))
         self._position[dismissed | owned] = -1
         self._good = np.zeros_like(owned)
-        self._good[self._order] = reach(ranking.candidates, self._order)
+        self._good[self._order] = ranking.is_good[self._order]
         self._good &= self._position >= 0
         self._ranked: list[tuple[Visit, int]] = []
 
@@ -296,19 +294,18 @@ class _Planner:
         return period
 
     def unscheduled(self, venue: str, sessions: list[Session]) -> list[Visit]:
-        left = self._ranking.corpus.search.where("venue", venue.__eq__)
+        left = self._ranking.index.search.where("venue", venue.__eq__)
         for session in sessions:
             left[_rows(session)] = False
         wanted = np.flatnonzero(left & (self._good | self._kept | self._read))
         return [self._visit(row, None) for row in self._best(wanted)]
 
     def add_strengths(self) -> None:
-        candidates, target = self._ranking.candidates, self._ranking.candidates.target
-        rows = self._order[[position for _, position in self._ranked]]
-        details = zip(candidates.strengths(rows), target.match.nearest[rows], strict=True)
-        for (visit, _), (strength, nearest) in zip(self._ranked, details, strict=True):
-            visit.strength = strength_label(strength)
-            visit.interest = target.interests[nearest].name if visit.strength != "weak" else ""
+        ranking = self._ranking
+        for visit, position in self._ranked:
+            row = self._order[position]
+            visit.strength = ranking.strength(row)
+            visit.interest = ranking.interests[ranking.nearest[row]].name if self._good[row] else ""
 
     def add_hits(self) -> None:
         """Reasons are quicker to make for all the visits at once."""
@@ -317,7 +314,7 @@ class _Planner:
             visit.hit = hit
 
     def _marked(self, states: Mapping[str, str], state: str) -> Mask:
-        row_of, found = self._papers.row_of, np.zeros(len(self._papers), bool)
+        row_of, found = self._ranking.index.row_of, np.zeros(len(self._papers), bool)
         found[[row_of[id_] for id_ in states if states[id_] == state and id_ in row_of]] = True
         return found
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from operator import attrgetter
 
+from recommender.arrays import Integers
 from recommender.conference.venues import city_in
 from recommender.errors import BibscoutError
-from recommender.index.arrays import Integers
 from recommender.paper import Slot
 
 NO_SCHEDULE = "No source has a schedule"

@@ -1,1 +1,1 @@
-"""One module for each scorer. `scorer.py` has the protocol, and `ensemble.py` the table."""
+"""One module for each scorer. `scorer.py` has the protocol, and `ranking.py` the table."""

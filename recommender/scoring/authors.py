@@ -1,113 +1,112 @@
-"""A boost from the authors that a paper shares with a library."""
+"""A boost from the authors that a paper shares with a library, and the names that explain it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import compress
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 import numpy as np
+from scipy.sparse import csr_array, lil_array
 
-from recommender.hit import Reasons
-from recommender.identity import words
-from recommender.index.arrays import Floats, spans
-from recommender.index.authors import MAX_AUTHORS, RARE_NAME, Name, is_initial, name_codes, name_of
-from recommender.index.corpus import Corpus
-from recommender.paper import Author
-from recommender.scoring.scorer import Examples, Hyperparameters, Query, Role, Score
+from recommender.arrays import Floats, Mask
+from recommender.counts import author_name
+from recommender.identity import NameLikeness, same_person
+from recommender.index import is_initial
+from recommender.paper import Author, Paper
+from recommender.profile import Profile
+from recommender.scoring.scorer import Marks
 
+_BOOST = 2
+_ON_TOPIC = 0.12  # the cosine to an interest from which a paper counts as fully on its topic
 _NAMESAKE_DISCOUNT = 5
+_RARE_NAME = 0.02  # expected namesakes
+_MAX_AUTHORS = 30  # counted for one entry, since a large collaboration can list thousands
 _SMALL_TEAM = 3
-_SATURATION = 4
-_TYPICAL_IDF = 8  # of an author of a few papers
+_SATURATION = 32  # four times the idf of an author of a few papers
 
-
-def _middle_initial(author: Author) -> str:
-    return "".join(words(author.given)[1:2])[:1]
-
-
-@dataclass(frozen=True, eq=False)
-class _NameCounts:
-    """How often some examples have each of the catalogue's author names."""
-
-    matches: Floats  # weighted, for each column
-    entries: dict[Name, set[int]]  # the rows of the examples, by full name
-    middle_initials: dict[Name, set[str]]
+# For each name, the positions of the entries that have it, with the author as each spells it.
+_Names = dict[str, dict[int, Author]]
 
 
 class AuthorScorer:
-    """score = 1 + 2 × on_topic × tanh(Σ idf × log(1 + matches) / √authors / 4), over the authors.
+    """score = 1 + 2 × on_topic × tanh(Σ idf × log(1 + matches) / √authors / 32), over the authors.
 
     A match counts 1 / (1 + 5 × namesakes), so "Wei Wang" and a bare initial count for little.
-    The first author counts twice.
+    Names collide, so they only strengthen a paper that is close to one of the interests.
     """
 
-    role: Role = "boost"
+    def __init__(self, profile: Profile) -> None:
+        self._profile, self._authors = profile, profile.index.authors
+        self._names = _names_in(profile.entries)
+        self._matches = self._count(profile.entries, self._names, profile.weights)
+        self._on_topic = np.minimum(profile.closeness.cosines / _ON_TOPIC, 1) ** 2
 
-    def __init__(self, corpus: Corpus, parameters: Hyperparameters) -> None:
-        self._papers, self._boost = corpus.papers, parameters.author_boost
-        self._authors, matrix = corpus.authors, corpus.authors.matrix
-        idf = (np.log(len(corpus.papers) / matrix.frequencies) + 1) / _TYPICAL_IDF
-        self._matrix = matrix.weighted(idf)
+    def score(self, marks: Marks) -> Floats:
+        liked = self._count(marks.liked, _names_in(marks.liked), marks.like_weights)
+        weights = np.log1p((self._matches + liked).toarray()[0]) * self._authors.idf
+        evidence = np.tanh(self._authors.matrix @ weights / _SATURATION)
+        return np.asarray(1 + _BOOST * evidence * self._on_topic, np.float32)
 
-    def score(self, query: Query) -> Score | None:
-        if not query.use_authors:
-            return None
-        if self not in query.library.memo:
-            query.library.memo[self] = self._count(query.library)
-        counts = query.library.memo[self], self._count(query.liked)
-        matches = counts[0].matches + counts[1].matches
-        evidence = np.tanh(self._matrix @ np.log1p(matches) / _SATURATION)
-        values = 1 + self._boost * evidence * query.on_topic
-        return Score(values, lambda rows: (self._reasons(row, counts) for row in rows))
-
-    def _reasons(self, row: int, counts: Sequence[_NameCounts]) -> Reasons:
-        """Name an author only if the name is rare, or shares an entry with a co-author's."""
-        shared = {}
-        for author in self._papers[row].authors:
-            if name := name_of(author):
-                entries = [(part, i) for part in counts for i in part.entries.get(name, ())]
-                initials = set().union(*(part.middle_initials.get(name, ()) for part in counts))
-                if entries and (not initials or _middle_initial(author) in {"", *initials}):
-                    shared[author.name] = name, entries
-        shared_names = Counter(entry for _, entries in shared.values() for entry in entries)
-        namesakes = self._authors.namesakes(name_codes([name for name, _ in shared.values()]))
-        authors = (
-            full_name
-            for (full_name, (_, entries)), others in zip(shared.items(), namesakes, strict=True)
-            if others < RARE_NAME or max(map(shared_names.__getitem__, entries)) > 1
+    def reasons(self, marks: Marks, papers: list[Paper]) -> Iterator[tuple[str, ...]]:
+        """An author is named only if the name is rare, or shares an entry with a co-author's."""
+        weights, liked = (
+            self._profile.weights,
+            _names_in(marks.liked, start=len(self._profile.entries)),
         )
-        return Reasons(authors=tuple(authors))
+        for paper in papers:
+            entries_of = {}
+            for author in paper.authors:
+                name = author_name(author)
+                known = self._names.get(name, {}) | liked.get(name, {})
+                entries_of[author] = [
+                    entry
+                    for entry, other in known.items()
+                    if (entry >= len(weights) or weights[entry])
+                    and same_person(author, other, NameLikeness.FULL)
+                ]
+            shared = Counter(entry for entries in entries_of.values() for entry in entries)
+            yield tuple(
+                author.name
+                for author, entries in entries_of.items()
+                if entries
+                and (self._is_rare(author_name(author)) or any(shared[one] > 1 for one in entries))
+            )
 
-    def _count(self, examples: Examples) -> _NameCounts:
-        by_name: defaultdict[Name, set[int]] = defaultdict(set)
-        middle_initials: defaultdict[Name, set[str]] = defaultdict(set)
-        for row, entry in enumerate(examples.papers):
-            for author in entry.authors[:MAX_AUTHORS]:
-                if name := name_of(author):
-                    by_name[name].add(row)
-                    if " " in author.given:
-                        middle_initials[name].add(_middle_initial(author))
+    @cached_property
+    def by_known_authors(self) -> Mask:
+        """The papers with a rare name from the library, or with two names from one of its entries.
 
-        names, codes = list(by_name), name_codes(list(by_name))
-        # Some sources give the family name first.
-        swapped = np.flatnonzero((self._authors.columns(codes) < 0) & ~is_initial(codes)).tolist()
-        for position in swapped:
-            names[position] = names[position][::-1]
-        codes[swapped] = name_codes([names[position] for position in swapped])
-        starts, stops = self._authors.matching(codes)
-        stops[swapped] = starts[swapped] + (self._authors.columns(codes[swapped]) >= 0)
+        A common name alone is no evidence: it would hide the papers of everyone called Wei Wang.
+        """
+        papers = self._authors.matrix.sign()
+        teams = lil_array((len(self._profile.entries), papers.shape[1]), dtype=np.float32)
+        for name, entries in self._names.items():
+            if (columns := self._authors.columns(name)) and self._is_rare(name):
+                teams[min(entries), columns] = 2
+            elif columns and not is_initial(name):
+                teams[list(entries), columns[0]] = 1
+        return np.asarray((papers @ teams.T >= 2).sum(axis=1) > 0)
 
+    def _is_rare(self, name: str) -> bool:
+        return self._authors.namesakes(name) < _RARE_NAME
+
+    def _count(self, entries: Sequence[Paper], names: _Names, weights: Floats) -> csr_array:
+        """One row, with how often the entries have each of the catalogue's names."""
         # An entry says less about each of its authors the more of them it has.
-        team_sizes = np.array([max(len(entry.authors), _SMALL_TEAM) for entry in examples.papers])
-        weight_of = (examples.weights * np.sqrt(_SMALL_TEAM / team_sizes)).tolist()
-        by_full_name: dict[Name, set[int]] = {}
-        weights = np.zeros(len(names))
-        for position, (written, rows) in compress(enumerate(by_name.items()), stops > starts):
-            weights[position] = sum(map(weight_of.__getitem__, rows))
-            if len(written[0]) > 1:
-                by_full_name.setdefault(names[position], set()).update(rows)
-        ambiguity = (1 + _NAMESAKE_DISCOUNT * self._authors.namesakes(codes)) * (stops - starts)
-        matched, columns = spans(starts, stops)
-        shares = weights[matched] / ambiguity[matched]
-        matches = np.bincount(columns, shares, self._matrix.shape[1]).astype(np.float32)
-        return _NameCounts(matches, by_full_name, middle_initials)
+        team_sizes = np.array([max(len(entry.authors), _SMALL_TEAM) for entry in entries])
+        weight_of = (weights * np.sqrt(_SMALL_TEAM / team_sizes)).tolist()
+        matches = np.zeros((1, self._authors.matrix.shape[1]), np.float32)
+        for name, having in names.items():
+            if columns := self._authors.columns(name):
+                ambiguity = (1 + _NAMESAKE_DISCOUNT * self._authors.namesakes(name)) * len(columns)
+                weight = sum(weight_of[entry] for entry in having)
+                matches[0, columns.start : columns.stop] += weight / ambiguity
+        return csr_array(matches)
+
+
+def _names_in(entries: Sequence[Paper], start: int = 0) -> _Names:
+    names: _Names = defaultdict(dict)
+    for position, entry in enumerate(entries, start):
+        for author in entry.authors[:_MAX_AUTHORS]:
+            if name := author_name(author):
+                names[name][position] = author
+    return dict(names)

@@ -1,12 +1,14 @@
-"""A boost from sentence embeddings, for the papers on the shortlist."""
+"""A boost from sentence embeddings, for the papers that words and authors rank best."""
 
 import numpy as np
 
-from recommender.index.arrays import Floats
-from recommender.index.corpus import Corpus
-from recommender.index.embeddings import Embedder
-from recommender.scoring.scorer import Examples, Hyperparameters, Query, Role, Score
+from recommender.arrays import Floats, Integers
+from recommender.embeddings import Embeddings
+from recommender.paper import Paper
+from recommender.profile import Profile
+from recommender.scoring.scorer import Marks
 
+_WEIGHT = 6
 _ENTRIES_PER_NEIGHBOUR = 30
 _MIN_NEIGHBOURS = 3
 _MEAN_SHARE = 0.4
@@ -24,40 +26,33 @@ class EmbeddingScorer:
     by 0.7 of the mean of its 10 best.
     """
 
-    role: Role = "boost"
+    def __init__(self, profile: Profile, embeddings: Embeddings, shortlist: Integers) -> None:
+        """Only the rows of the `shortlist`, which are best first, are embedded."""
+        papers, rows = profile.index.papers, np.flatnonzero(profile.weights)
+        self._embedder, self._shortlist, self._size = embeddings.library, shortlist, len(papers)
+        self._vectors = embeddings.catalog.embed([papers[row] for row in shortlist.tolist()])
+        self._count = max(len(rows) // _ENTRIES_PER_NEIGHBOUR, _MIN_NEIGHBOURS)
+        self._weight = profile.weights.sum()
+        entries = [profile.entries[row] for row in rows]
+        self._best, self._total = self._compare(entries, profile.weights[rows])
 
-    def __init__(self, corpus: Corpus, parameters: Hyperparameters) -> None:
-        self._papers, self._weight = corpus.papers, parameters.semantic_weight
-
-    def score(self, query: Query) -> Score | None:
-        library, embeddings = query.library, query.embeddings
-        rows = np.arange(len(self._papers)) if query.shortlist is None else query.shortlist
-        if not (embeddings and len(rows) and query.positives.papers):
-            return None
-        count = max(len(library.papers) // _ENTRIES_PER_NEIGHBOUR, _MIN_NEIGHBOURS)
-        if self not in library.memo:
-            vectors = embeddings.catalog.embed([self._papers[row] for row in rows.tolist()])
-            library.memo[self] = vectors, *_compare(vectors, library, embeddings.library, count)
-        vectors, best, total = library.memo[self]
-        best_liked, total_liked = _compare(vectors, query.liked, embeddings.library, count)
-        nearest = _largest(np.hstack([best, best_liked]), count).mean(axis=1)
-        mean = (total + total_liked) / query.positives.weights.sum()
+    def score(self, marks: Marks) -> Floats:
+        best, total = self._compare(marks.liked, marks.like_weights)
+        nearest = _largest(np.hstack([self._best, best]), self._count).mean(axis=1)
+        mean = (self._total + total) / (self._weight + marks.like_weights.sum())
         known = (1 - _MEAN_SHARE) * nearest + _MEAN_SHARE * mean
-        similarity = np.full(len(self._papers), known[-_LAST:].mean())
-        similarity[rows] = known
-        return Score(np.exp(self._weight * (similarity - similarity.min())))
+        similarity = np.full(self._size, known[-_LAST:].mean(), np.float32)
+        similarity[self._shortlist] = known
+        return np.asarray(np.exp(_WEIGHT * (similarity - similarity.min())))
 
-
-def _compare(
-    vectors: Floats, examples: Examples, embedder: Embedder, count: int
-) -> tuple[Floats, Floats]:
-    """Each vector's `count` best cosines to the examples, and the weighted sum of them all."""
-    if not examples.papers:
-        return vectors[:, :0], np.zeros(len(vectors))
-    cosines = vectors @ embedder.embed(examples.papers).T
-    cosines -= _HUB_DISCOUNT * _largest(cosines.T, _HUB_NEIGHBOURS).mean(axis=1)
-    best = _largest(cosines + _RECENCY_BONUS * np.log(examples.weights), count).copy()
-    return best, cosines @ examples.weights
+    def _compare(self, entries: list[Paper], weights: Floats) -> tuple[Floats, Floats]:
+        """Each shortlisted paper's best cosines to the entries, and the weighted sum of all."""
+        if not entries:
+            return self._vectors[:, :0], np.zeros(len(self._vectors))
+        cosines = self._vectors @ self._embedder.embed(entries).T
+        cosines -= _HUB_DISCOUNT * _largest(cosines.T, _HUB_NEIGHBOURS).mean(axis=1)
+        best = _largest(cosines + _RECENCY_BONUS * np.log(weights), self._count).copy()
+        return best, cosines @ weights
 
 
 def _largest(values: Floats, count: int) -> Floats:

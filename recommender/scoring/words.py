@@ -1,20 +1,20 @@
 """Relevance from the terms that a paper shares with a library."""
 
-from collections.abc import Iterator
-from functools import partial
-
 import numpy as np
 from scipy.sparse import csr_array
 
-from recommender.hit import Reasons
-from recommender.index.arrays import Floats, Integers
-from recommender.index.corpus import Corpus
-from recommender.scoring.neighbours import NeighbourGraph
-from recommender.scoring.scorer import Examples, Hyperparameters, Query, Role, Score
-from recommender.scoring.word_reasons import word_reasons
+from recommender.arrays import Floats, Integers, best_few
+from recommender.profile import Profile
+from recommender.scoring.scorer import Marks
 
+_RARITY_POWER = 1.25
 _GENERALITY_POWER = 0.3
 _SMOOTHING = 0.03  # damps a term that one entry mentions in passing
+
+_CANDIDATES = 400  # the best papers, whose neighbours are looked up
+_LAST_CANDIDATES = 100  # which stand for the papers after them
+_NEIGHBOURS = 10
+_NEIGHBOUR_SHARE = 0.3
 
 
 class WordScorer:
@@ -22,56 +22,58 @@ class WordScorer:
 
     The square root keeps one large topic from outweighing the rest. Generality is the same product
     with the catalogue as the library: a paper of everyday words would otherwise fit every library.
-    A paper with little text loses part of what its best term adds. Then 0.3 of the score is
-    replaced by the mean score of the paper's neighbours.
+    Then 0.3 of the score is replaced by the mean score of the paper's 10 neighbours, weighted by
+    cosine³, since the neighbours of a chance match do not match.
     """
 
-    role: Role = "relevance"
-
-    def __init__(self, corpus: Corpus, parameters: Hyperparameters) -> None:
-        self._corpus, self._neighbour_share = corpus, parameters.neighbour_share
-        idf = corpus.vectorizer.idf
-        self._rarity = (idf / idf.max(initial=1)) ** parameters.rarity_power
-        generality = corpus.matrix @ (np.sqrt(corpus.mean_row) * self._rarity)
+    def __init__(self, profile: Profile, floor: float = 0) -> None:
+        """`floor` is the share of the best score that is added to every score."""
+        self._profile, self._index, self._floor = profile, profile.index, floor
+        self._total = csr_array(profile.weights[None].astype(np.float32)) @ profile.vectors
+        catalog = csr_array(self._index.mean_vector[None])
+        generality = self._index.matrix @ self._weights(catalog, smoothing=0)
         self._divisor = np.where(generality > 0, generality, 1) ** _GENERALITY_POWER
 
-    def score(self, query: Query) -> Score:
-        matrix, library = self._corpus.matrix, query.library
-        if self not in library.memo:
-            total = _total(library)
-            library.memo[self] = total, matrix.products(self._weights(total))[0]
-        total, products = library.memo[self]
-        if query.use_neighbours and NeighbourGraph not in library.memo:
-            library.memo[NeighbourGraph] = NeighbourGraph(matrix, self._scores(products, total))
-        if query.liked.papers:  # only their terms change weight, so only those are read again
-            liked = _total(query.liked)
-            before = total.multiply(liked.sign())
-            change = self._weights(before + liked) - self._weights(before)
-            total, products = total + liked, products + matrix.products(change)[0]
-        scores = self._scores(products, total)
-        if query.use_neighbours:
-            scores += self._neighbour_share * (library.memo[NeighbourGraph].means(scores) - scores)
-        return Score(scores, partial(self._reasons, query, total, scores))
+        scores = self._products(self._total)
+        best = best_few(scores, _CANDIDATES)
+        rows = best[scores[best] > 0]
+        links = self._index.neighbours(self._index.matrix[rows], _NEIGHBOURS + 1).power(3)
+        links.data *= links.indices != rows.repeat(np.diff(links.indptr))
+        totals = links.sum(axis=1)
+        self._linked, self._links = rows[totals > 0], links[totals > 0] / totals[totals > 0, None]
 
-    def _scores(self, products: Floats, total: csr_array) -> Floats:
-        discounted = self._corpus.short_texts.discounted(products, self._weights(total))
-        return np.asarray(discounted / self._divisor)
+    def score(self, marks: Marks) -> Floats:
+        scores = self._products(self._with_likes(marks))
+        known, last = self._links @ scores, slice(-_LAST_CANDIDATES, None)
+        ratio = known[last].sum() / scores[self._linked[last]].sum() if len(known) else 1
+        of_neighbours = scores * min(float(ratio), 1)
+        of_neighbours[self._linked] = known
+        scores += _NEIGHBOUR_SHARE * (of_neighbours - scores)
+        return np.asarray(scores + self._floor * (scores.max() or 1))
 
-    def _weights(self, total: csr_array) -> csr_array:
-        weights = total.copy()
-        weights.data = np.sqrt(total.data + _SMOOTHING) - np.sqrt(_SMOOTHING)
-        weights.data *= self._rarity[total.indices]
+    def fits(self, rows: Integers) -> Floats:
+        """Each paper's cosine with the weights, less its best term: one rare word is no match.
+
+        Unlike a score, it can be compared between libraries.
+        """
+        weights = self._weights(self._total)
+        weights *= self._profile.known_share(self._profile.weights) / (np.linalg.norm(weights) or 1)
+        shared = csr_array(self._index.matrix[rows] * weights)
+        return np.asarray(shared.sum(axis=1) - shared.max(axis=1).toarray())
+
+    def term_weights(self, marks: Marks) -> Floats:
+        return self._weights(self._with_likes(marks))
+
+    def _with_likes(self, marks: Marks) -> csr_array:
+        return self._total + csr_array(marks.like_weights[None]) @ marks.liked_vectors
+
+    def _products(self, total: csr_array) -> Floats:
+        return np.asarray(self._index.matrix @ self._weights(total) / self._divisor)
+
+    def _weights(self, total: csr_array, smoothing: float = _SMOOTHING) -> Floats:
+        """A weight for each term, from one row with the sum of some vectors."""
+        idf = self._index.idf
+        rarity = (idf[total.indices] / self._index.max_idf) ** _RARITY_POWER
+        weights = np.zeros(len(idf), np.float32)
+        weights[total.indices] = (np.sqrt(total.data + smoothing) - smoothing**0.5) * rarity
         return weights
-
-    def _reasons(
-        self, query: Query, total: csr_array, scores: Floats, rows: Integers
-    ) -> Iterator[Reasons]:
-        return word_reasons(self._corpus, query.positives, self._weights(total), scores, rows)
-
-
-def _total(examples: Examples) -> csr_array:
-    """The weighted sum of the examples, as one row."""
-    total = examples.vectors.T @ examples.weights
-    columns = np.flatnonzero(total != 0).astype(np.int32)
-    ends = np.array([0, len(columns)], np.int32)
-    return csr_array((total[columns], columns, ends), shape=(1, len(total)))

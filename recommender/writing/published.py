@@ -4,8 +4,6 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from recommender.identifiers import identifier_of
 from recommender.identity import (
     Likeness,
@@ -20,9 +18,7 @@ from recommender.identity import (
     versions_of,
     words,
 )
-from recommender.index.arrays import Integers, Mask, hash_codes
-from recommender.index.corpus import Corpus
-from recommender.index.segment import match_keys
+from recommender.index import CatalogIndex
 from recommender.paper import Paper
 from recommender.preprints import (
     arxiv_id,
@@ -33,13 +29,10 @@ from recommender.preprints import (
     preprint_doi,
     year_posted,
 )
-from recommender.ranking.index import Index
-from recommender.ranking.owned import close_pairs
 
 _ENTRIES_AT_ONCE = 1000  # bounds the memory
 _MOST_CANDIDATES = 50  # for one entry, in case that a stock title has thousands
-# The shares of an entry's term weights that a paper must have to be compared with it.
-_TEXT_COVERED, _TITLE_COVERED = 0.4, 0.6
+_CLOSEST_TITLES = 3
 _SHORT_TITLE_WORDS = 3
 _YEARS_BEFORE = 1  # a paper of December is often posted in January
 _YEARS_AFTER_SHORT_TITLE = 3
@@ -107,13 +100,13 @@ def venue_and_year(paper: Paper) -> str:
     return venue if year in venue else f"{venue}, {year}"
 
 
-def find_published(index: Index, entries: Sequence[Paper]) -> Matches:
+def find_published(index: CatalogIndex, entries: Sequence[Paper]) -> Matches:
     """Only the papers that share a key or rare terms with a preprint are loaded."""
     positions = [position for position, entry in enumerate(entries) if is_preprint(entry)]
     matches = Matches([], [], {})
     for start in range(0, len(positions), _ENTRIES_AT_ONCE):
         part = positions[start : start + _ENTRIES_AT_ONCE]
-        candidates = _candidates(index.corpus, [_with_id(entries[position]) for position in part])
+        candidates = _candidates(index, [_with_id(entries[position]) for position in part])
         for number, position in enumerate(part):
             rows = list(candidates.get(number, ()))[:_MOST_CANDIDATES]
             match = _best(position, entries[position], [index.papers[row] for row in rows])
@@ -138,22 +131,14 @@ def with_looked_up(matches: Matches, records: Mapping[str, Paper]) -> Matches:
     return Matches(sure, [match for match in found if match.doubt], unmatched)
 
 
-def _candidates(corpus: Corpus, entries: list[Paper]) -> dict[int, dict[int, None]]:
+def _candidates(index: CatalogIndex, entries: list[Paper]) -> dict[int, dict[int, None]]:
     """For each entry's number, rows of the catalogue, those with the same key first."""
-
-    def every(_: Integers, rows: Integers) -> Mask:
-        return np.ones(len(rows), bool)
-
-    keys = [(n, key) for n, entry in enumerate(entries) for key in match_keys(entry)]
-    by_key = corpus.papers.with_keys(hash_codes(key for _, key in keys))
-    terms = corpus.vectorizer.transform(entries)
-    having = np.flatnonzero([bool(entry.abstract) for entry in entries])
-    by_text = close_pairs(corpus, terms.full[having], _TEXT_COVERED, every)
+    titles = index.vectorize([Paper(title=entry.own_title) for entry in entries])
+    numbers, by_title = index.neighbours(titles, _CLOSEST_TITLES).nonzero()
     rows: defaultdict[int, dict[int, None]] = defaultdict(dict)
     for number, row in (
-        *((keys[position][0], row) for position, row in sorted(by_key)),
-        *((int(having[number]), row) for number, row in by_text),
-        *close_pairs(corpus, terms.titles, _TITLE_COVERED, every),
+        *index.candidates(entries),
+        *zip(numbers.tolist(), by_title.tolist(), strict=True),
     ):
         rows[number][row] = None
     return rows

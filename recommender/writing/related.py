@@ -5,16 +5,15 @@ from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
+from scipy.sparse.linalg import norm
 
+from recommender.arrays import Floats, Integers, best_few
 from recommender.hit import Hit, Reasons, Strength
 from recommender.identity import WorkFinder
-from recommender.index.arrays import Floats, Integers, Mask, best_few, unit_rows
-from recommender.index.corpus import Corpus
+from recommender.index import CatalogIndex
 from recommender.paper import Paper
-from recommender.ranking.index import Index
-from recommender.ranking.owned import owned_papers
-from recommender.scoring.scorer import Examples
-from recommender.scoring.word_reasons import word_reasons
+from recommender.scoring.reasons import shared_phrases
+from recommender.text.terms import analyze
 from recommender.writing.drafts import Draft
 
 _LITTLE_IS_RELATED = (
@@ -65,30 +64,31 @@ class RelatedWork:
     warnings: list[str]
 
 
-def find_related(index: Index, draft: Draft, top: int | None) -> RelatedWork:
+def find_related(index: CatalogIndex, draft: Draft, top: int | None) -> RelatedWork:
     """score = paper · (√draft + 0.5 √(its 6 nearest papers) + 0.5 √(the entries that it cites))
 
     The roots are of unit TF-IDF vectors, and favour sharing many terms over sharing one rare term.
     A cited entry counts by how close it is to the draft, since optimisers are cited too.
     """
-    corpus, subject = index.corpus, _subject(index.corpus, draft)
-    cosines = corpus.matrix.products(subject)[0]
-    scores = cosines + corpus.matrix.products(_expansion(corpus, draft, subject, cosines))[0]
-    cited = _in_catalog(corpus, [*draft.cited, *draft.listed])
+    subject = _subject(index, draft)
+    cosines = index.cosines(subject)[0]
+    scores = cosines + index.cosines(_expansion(index, draft, subject, cosines))[0]
+    cited = index.rows_of([*draft.cited, *draft.listed])
     shown = np.flatnonzero((cosines > 0) & ~cited)
     rows = shown[best_few(scores[shown], len(shown) if top is None else top)]
 
     uncited = _not_cited_under_another_key(draft)
-    vectors = _vectors(corpus, uncited)
-    keys = _keys_by_row(corpus, uncited, vectors, rows)
-    reasons = word_reasons(corpus, Examples([], subject[:0], np.ones(0)), subject, scores, rows)
-    details = zip(rows.tolist(), reasons, _strengths(corpus, subject, rows), strict=True)
+    vectors = index.vectorize_entries(uncited)
+    keys = _keys_by_row(index, uncited, vectors, rows)
+    title_terms = set(analyze(f"{draft.title}. {draft.abstract}. {draft.body}"))
+    reasons = shared_phrases(index, rows, subject.toarray()[0], title_terms)
+    details = zip(rows.tolist(), reasons, _strengths(index, subject, rows), strict=True)
     hits = [
         RelatedHit(
             rank=rank,
             score=float(scores[row] / scores[rows[0]]),
-            paper=corpus.papers[row],
-            reasons=Reasons(phrases=reason.phrases),
+            paper=index.papers[row],
+            reasons=Reasons(phrases=reason),
             strength=strength,
             interest="",
             uncited_key=keys.get(row, ""),
@@ -112,28 +112,29 @@ def _summary(draft: Draft, left_out: int) -> str:
     return f"{read}{cited} Papers left out as cited: {left_out:,}."
 
 
-def _subject(corpus: Corpus, draft: Draft) -> csr_array:
+def _subject(index: CatalogIndex, draft: Draft) -> csr_array:
     """The title and abstract lead, since the body also has the experiments and the notation."""
     parts = [
         Paper(title=draft.title, abstract=draft.abstract),
         Paper(title="", abstract=draft.body),
     ]
-    vectors = corpus.vectorizer.transform(parts).full
+    vectors = index.vectorize(parts)
     words = len(f"{draft.title} {draft.abstract}".split())
     weights = np.array([min(words / _FULL_ABSTRACT, 1) ** 0.5, _BODY_WEIGHT])
     # The terms that the catalogue lacks count towards the length, so another field matches weakly.
-    return _root_of_sum(vectors, weights)[:, : len(corpus.vectorizer)]
+    known_share = weights @ norm(vectors, axis=1) / (weights @ (vectors.sum(axis=1) > 0) or 1)
+    return _root_of_sum(vectors, weights) * float(known_share)
 
 
-def _expansion(corpus: Corpus, draft: Draft, subject: csr_array, cosines: Floats) -> csr_array:
+def _expansion(index: CatalogIndex, draft: Draft, subject: csr_array, cosines: Floats) -> csr_array:
     """Terms of the nearest and the cited papers, which have other words for the subject."""
-    itself = _in_catalog(corpus, [Paper(title=draft.title, abstract=draft.abstract or draft.body)])
+    itself = index.rows_of([Paper(title=draft.title, abstract=draft.abstract or draft.body)])
     others = np.where(itself, 0, cosines)  # its own preprint would add nothing
     nearest = best_few(others, _NEIGHBOURS)
-    expansion = _NEIGHBOUR_WEIGHT * _root_of_sum(corpus.matrix[nearest], others[nearest] ** 2)
+    expansion = _NEIGHBOUR_WEIGHT * _root_of_sum(index.matrix[nearest], others[nearest] ** 2)
     if not draft.cited:
         return expansion
-    vectors = _vectors(corpus, draft.cited)
+    vectors = index.vectorize_entries(draft.cited)
     weights = _cosines(vectors, subject) + _MIN_CITED_COSINE
     return expansion + _CITED_WEIGHT * _root_of_sum(vectors, weights)
 
@@ -147,25 +148,15 @@ def _root_of_sum(vectors: csr_array, weights: Floats) -> csr_array:
     roots[largest] = np.sqrt(total.data[largest])
     total.data = roots
     total.eliminate_zeros()
-    return unit_rows(total)
-
-
-def _vectors(corpus: Corpus, entries: list[Paper]) -> csr_array:
-    """The title is half of each, so that entries with and without abstracts are comparable."""
-    terms = corpus.vectorizer.transform(entries)
-    return unit_rows(terms.full + terms.titles)[:, : len(corpus.vectorizer)]
+    return total / (norm(total) or 1)
 
 
 def _cosines(vectors: csr_array, subject: csr_array) -> Floats:
     return np.asarray(vectors @ subject.toarray()[0])
 
 
-def _in_catalog(corpus: Corpus, entries: list[Paper]) -> Mask:
-    return owned_papers(corpus, entries, corpus.vectorizer.transform(entries))
-
-
-def _strengths(corpus: Corpus, subject: csr_array, rows: Integers) -> list[Strength]:
-    shared = corpus.matrix[rows].multiply(subject).tocsr()
+def _strengths(index: CatalogIndex, subject: csr_array, rows: Integers) -> list[Strength]:
+    shared = index.matrix[rows].multiply(subject).tocsr()
     values = shared.sum(axis=1) - shared.max(axis=1).toarray() if len(rows) else ()
     return ["strong" if v >= _STRONG else "fair" if v >= _FAIR else "weak" for v in values]
 
@@ -181,15 +172,15 @@ def _not_cited_under_another_key(draft: Draft) -> list[Paper]:
 
 
 def _keys_by_row(
-    corpus: Corpus, entries: list[Paper], vectors: csr_array, rows: Integers
+    index: CatalogIndex, entries: list[Paper], vectors: csr_array, rows: Integers
 ) -> dict[int, str]:
     """For those of the rows that are among the entries, the entry's citation key."""
     finder, keys = WorkFinder(), {}
     for number, entry in enumerate(entries):
         finder.add(number, entry)
-    for row in rows[_in_catalog(corpus, entries)[rows]].tolist():
-        if (found := finder.find(corpus.papers[row])) is None:  # a version with another title
-            found = int(_cosines(vectors, corpus.matrix[np.array([row])]).argmax())
+    for row in rows[index.rows_of(entries)[rows]].tolist():
+        if (found := finder.find(index.papers[row])) is None:  # a version with another title
+            found = int(_cosines(vectors, index.matrix[np.array([row])]).argmax())
         keys[row] = entries[found].citation_key
     return keys
 

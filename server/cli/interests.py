@@ -4,6 +4,7 @@ from functools import cache, partial
 
 import click
 
+from recommender.profile import build_profile
 from server.cli.options import catalog_option, libraries_argument, table_or_json_option
 from server.cli.output import as_json, as_table, emit
 from server.cli.reading import read_libraries
@@ -20,7 +21,7 @@ def interests(libraries: tuple[str, ...], sources: tuple[str, ...], format_: str
 
     load = cache(partial(load_index, load_settings(), sources))
     library, _ = read_libraries(libraries, lambda: load().papers)
-    found = load().interests(library.papers)
+    found = build_profile(load(), library.papers).interests
     if format_ == "json":
         emit(as_json([interest.as_json() for interest in found]))
     else:

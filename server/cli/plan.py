@@ -21,7 +21,6 @@ from recommender.conference.venues import find_zone, slot_text
 from recommender.errors import BibscoutError
 from recommender.export.choices import parse_top
 from recommender.hit import Reasons
-from recommender.ranking.owned import owned_papers
 from server.cli.options import catalog_option, libraries_argument, recency_option, semantic_option
 from server.cli.output import as_json, as_table, choose_format, emit
 from server.cli.ranking import interest_option, output_option, rank_library, refuse_to_overwrite
@@ -71,14 +70,11 @@ def plan(
     format_ = choose_format(format_, output, _BY_EXTENSION)
     refuse_to_overwrite(output, list(map(Path, [*libraries, *sources])))
     zone = find_zone(zone) if zone else ""
-    library, ranking = rank_library(settings, libraries, sources, interest, {})
-    scheduled = conferences(ranking.corpus.papers.slots)
+    _, ranking = rank_library(settings, libraries, sources, interest, {})
+    scheduled = conferences(ranking.index.slots)
     chosen = choose_conference(scheduled, conference, now)
     choices = PlanChoices(chosen.find_city(city) if city else "", zone, top or len(ranking))
-    owned = owned_papers(
-        ranking.corpus, library.papers, ranking.corpus.vectorizer.transform(library.papers)
-    )
-    made = make_plan(ranking, owned, chosen, choices, PlanMarks())
+    made = make_plan(ranking, ranking.profile.owned, chosen, choices, PlanMarks())
     if made.needs_city:
         raise BibscoutError(
             f"{chosen.venue} meets in several cities",

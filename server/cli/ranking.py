@@ -3,21 +3,21 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from recommender.errors import BibscoutError
 from recommender.export.formats import FORMATS, export
 from recommender.hit import Hit
+from recommender.interests import choose_interest
+from recommender.profile import build_profile
+from recommender.ranking import LITTLE_FITS, LITTLE_FITS_SELECTION, Ranker, Ranking
+from recommender.reading.library import Library
 from recommender.search.filters import FILTERS, Filters
 from server.cli.output import as_json, as_table, choose_format, emit, summary
 from server.cli.reading import read_libraries
-
-if TYPE_CHECKING:
-    from recommender.ranking.ranking import Ranking
-    from recommender.reading.library import Library
-    from server.settings import Settings
+from server.services.catalog import load_embeddings, load_index
+from server.settings import Settings
 
 _BY_EXTENSION = {
     **{f".{name}": name for name in FORMATS},
@@ -52,31 +52,27 @@ def filter_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def rank_library(
-    settings: "Settings",
+    settings: Settings,
     libraries: Sequence[str],
     sources: Sequence[str],
     interest: str | None,
     typed_filters: Mapping[str, tuple[str, ...]],
-) -> tuple["Library", "Ranking"]:
+) -> tuple[Library, Ranking]:
     """Read the library, rank the catalogue for it, and report on both to stderr."""
     from recommender.preprints import is_preprint
-    from recommender.profile.cache import ProfileCache
-    from recommender.ranking.ranking import LITTLE_FITS, LITTLE_FITS_SELECTION
-    from server.services.catalog import load_embeddings, load_index
 
     for name, lines in typed_filters.items():
         FILTERS[name].check(lines)
     filters = Filters(**typed_filters)
     load = cache(partial(load_index, settings, sources))
     library, collection = read_libraries(libraries, lambda: load().papers)
-    if collection and interest:
-        raise BibscoutError("A collection is an interest already", "give “zotero:” with --interest")
-    index = load()
-    index.embeddings = load_embeddings(settings) if settings.semantic else None
-    profiles = ProfileCache(kept := settings.cache_dir / "last-profile")
-    profile = index.profile(library.papers, recency=settings.recency, cache=profiles)
-    profiles.save(kept)
-    ranking = index.ranking(profile, interest or collection, filters=filters)
+    collections = [collection] if collection else []
+    profile = build_profile(
+        load(), library.papers, recency=settings.recency, collections=collections
+    )
+    selected = choose_interest(profile.interests, interest) if interest else None
+    embeddings = load_embeddings(settings) if settings.semantic else None
+    ranking = Ranker(profile, selected, embeddings).rank(filters=filters)
 
     hint = " “bibscout inspect” has the details." if library.skipped or library.repaired else ""
     click.echo(summary(library.report()) + hint, err=True)

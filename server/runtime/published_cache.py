@@ -5,7 +5,7 @@ import threading
 from cachetools import LRUCache
 
 from recommender.writing.published import Matches, find_published
-from server.runtime.catalog_cache import Snapshot
+from server.cache import LoadedCatalog
 from server.store import libraries
 from server.store.engine.database import Database
 from server.store.libraries import StoredLibrary
@@ -21,7 +21,7 @@ class PublishedCache:
             _MOST_MATCHES, getsizeof=lambda kept: _size(kept[1])
         )
 
-    def get(self, snapshot: Snapshot, library: StoredLibrary) -> Matches:
+    def get(self, snapshot: LoadedCatalog, library: StoredLibrary) -> Matches:
         inputs = snapshot.checkpoint, library
         with self._lock:
             kept = self._cache.get(library.id)

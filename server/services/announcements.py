@@ -7,8 +7,8 @@ import numpy as np
 from feeds.editions import Notice
 from recommender.preprints import is_published
 from recommender.writing.published import Match
+from server.cache import Recommendations
 from server.instance import Instance
-from server.runtime.ranking_cache import Recommendations
 from server.store import lists
 from server.store.engine.database import Transaction
 from server.store.known_versions import KnownVersions, get_known, save_known
@@ -40,9 +40,9 @@ def find_announcement(
         before = get_known(db, library.id)
         if (before and before.stamp == stamp) or not _is_main(db, paper_list):
             return None
-    papers, known = snapshot.index.papers, before.paper_ids if before else frozenset()
-    unknown = (row for row in np.flatnonzero(ranked.owned).tolist() if papers.ids[row] not in known)
-    new = {papers.ids[row] for row in unknown if is_published(papers[row])}
+    index, known = snapshot.index, before.paper_ids if before else frozenset()
+    unknown = (row for row in np.flatnonzero(ranked.owned).tolist() if index.ids[row] not in known)
+    new = {index.ids[row] for row in unknown if is_published(index.papers[row])}
     matches = []
     if new and before and paper_list.last_run_at:
         found = instance.published.get(snapshot, library).sure

@@ -5,17 +5,19 @@ import logging
 import time
 from collections.abc import Sequence
 
+from recommender.caching import keep_latest
+from recommender.counts import Counts
+from recommender.embeddings import Embedder, EmbeddingModel, Embeddings
 from recommender.errors import BibscoutError
-from recommender.index.embedding_model import EmbeddingModel
-from recommender.index.embeddings import Embedder, Embeddings
-from recommender.index.segment_store import Manifest, SegmentStore
+from recommender.index import CatalogIndex
 from recommender.paper import Paper
-from recommender.ranking.index import Index
 from seeds.merging import merge
 from seeds.sample import SAMPLE_SOURCE, sample_papers
 from seeds.sources import Fetcher, canonical_name, source_for
+from server.instance import Instance
+from server.services import refreshing
 from server.settings import Settings
-from server.store.checkpoint_file import peek_checkpoint
+from server.store import catalog
 
 _log = logging.getLogger(__name__)
 
@@ -23,8 +25,8 @@ _READER_VERSION = 2  # raise it when the same files would give other papers
 _REMEDY = "name a file, a URL or “sample” that can be read with --catalog, or try again later"
 
 
-def load_index(settings: Settings, sources: Sequence[str]) -> Index:
-    """Index the given sources or, if there are none, the service's catalogue."""
+def load_index(settings: Settings, sources: Sequence[str]) -> CatalogIndex:
+    """CatalogIndex the given sources or, if there are none, the service's catalogue."""
     return _given_index(settings, sources) if sources else _stored_index(settings)
 
 
@@ -33,21 +35,12 @@ def load_embeddings(settings: Settings) -> Embeddings:
         _log.info("Embedding: %s of %s texts.", f"{done:,}", f"{total:,}")
 
     model = EmbeddingModel(settings.semantic_model, offline=settings.offline)
-    embedder = Embedder(model, settings.cache_dir / "vectors", show)
+    embedder = Embedder(model, settings.index_dir / "vectors", show)
     return Embeddings(embedder, embedder)
 
 
-def _stored_index(settings: Settings) -> Index:
+def _stored_index(settings: Settings) -> CatalogIndex:
     """Read the service's catalogue, fetching its sources first if it has no real papers."""
-    checkpoint = None if settings.database_url else peek_checkpoint(settings.data_dir)
-    cached = SegmentStore(settings.index_dir).load() if checkpoint else None
-    if cached and cached.state == checkpoint:
-        return Index.of_segments(cached.parts)
-    # Imported here because ranking with a current index should not wait for these modules.
-    from server.instance import Instance
-    from server.services import refreshing
-    from server.store import catalog
-
     instance = Instance(settings)
     try:
         with instance.database.read() as db:
@@ -59,36 +52,34 @@ def _stored_index(settings: Settings) -> Index:
         instance.database.close()
 
 
-def _given_index(settings: Settings, given: Sequence[str]) -> Index:
+def _given_index(settings: Settings, given: Sequence[str]) -> CatalogIndex:
     """Fetch the sources or read them from the cache, without opening the database."""
     names = [
         text if text == SAMPLE_SOURCE else canonical_name(text) for text in dict.fromkeys(given)
     ]
     key = _cache_key(names)
-    store = SegmentStore.for_key(settings.cache_dir, key) if key else SegmentStore(None)
-    cached = store.load()
-    age = time.time() - cached.state["fetched_at"] if cached else 0
-    if cached and all(age < source_for(name).refresh_interval.total_seconds() for name in names):
-        return _with_warnings(cached, cached.state["warnings"])
-    try:
-        papers, warnings, complete = _fetch_and_merge(
-            Fetcher(settings.base_urls, offline=settings.offline), names
-        )
-    except BibscoutError as error:
-        if not cached:
-            raise
-        return _with_warnings(cached, [f"{error.cause}. The last download is used."])
-    if not (key and complete and papers):
-        _warn(warnings)
-        return Index.build(papers, cache_dir=settings.cache_dir)
-    with store.locked():
-        manifest = store.fill(papers, {"fetched_at": time.time(), "warnings": warnings})
-    return _with_warnings(manifest, warnings)
-
-
-def _with_warnings(manifest: Manifest, warnings: list[str]) -> Index:
+    folder = settings.index_dir / "given" / (key or "last")
+    cached = Counts.load(folder / "counts.npz") if key else None
+    counts, (fetched_at, warnings) = cached or (None, (0, []))
+    age = time.time() - fetched_at
+    if not counts or any(
+        age >= source_for(name).refresh_interval.total_seconds() for name in names
+    ):
+        try:
+            papers, warnings, complete = _fetch_and_merge(settings.fetcher(), names)
+        except BibscoutError as error:
+            if not counts:
+                raise
+            warnings = [f"{error.cause}. The last download is used."]
+        else:
+            if not papers:
+                raise BibscoutError("The catalogue has no papers", "give it a source that has some")
+            counts = Counts.of(papers)
+            if key and complete:
+                counts.save(folder / "counts.npz", [time.time(), warnings])
     _warn(warnings)
-    return Index.of_segments(manifest.parts)
+    keep_latest(folder, 12)
+    return CatalogIndex(counts, folder)
 
 
 def _warn(warnings: list[str]) -> None:

@@ -18,10 +18,9 @@ from feeds.editions import (
 from feeds.syndication import ITEM_SPACING
 from recommender.errors import UnknownInterestError
 from recommender.hit import Hit
+from server.cache import LoadedCatalog, Recommendations
 from server.errors import BusyError, StorageError
 from server.instance import Instance
-from server.runtime.catalog_cache import Snapshot
-from server.runtime.ranking_cache import Recommendations
 from server.services.announcements import find_announcement, record_announcement
 from server.services.schedules import CLOCK_SKEW, EditionSettings, correct_due_times
 from server.store import catalog, editions, libraries, lists
@@ -151,7 +150,7 @@ def _postpone(instance: Instance, list_id: str) -> None:
 
 def _publish(
     instance: Instance,
-    snapshot: Snapshot,
+    snapshot: LoadedCatalog,
     list_id: str,
     *,
     is_extra: bool = False,
@@ -226,7 +225,7 @@ def _plan(
     wants_more: bool,
 ) -> _Update:
     ranking, size = ranked.ranking, EditionSettings.of(paper_list.options, instance.settings).size
-    good, ids = good_matches(ranking), ranked.snapshot.index.papers.ids
+    good, ids = good_matches(ranking), ranked.snapshot.index.ids
     # The papers that still wait for the owner, and that the ranking can judge.
     open_papers = {
         paper_id: paper
@@ -265,7 +264,7 @@ def _is_unrelated(ranked: Recommendations, record: _Record, good: dict[str, int]
     return fitting < len(latest) / 4
 
 
-def _arrivals(instance: Instance, snapshot: Snapshot, paper_list: PaperList) -> set[str]:
+def _arrivals(instance: Instance, snapshot: LoadedCatalog, paper_list: PaperList) -> set[str]:
     """What came after the list was made, and in the last week or since its last edition."""
     now = instance.now()
     since = max(min(now - _NEW_FOR, paper_list.last_run_at or now), paper_list.created_at)

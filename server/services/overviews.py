@@ -7,16 +7,15 @@ from typing import Literal
 
 import numpy as np
 
+from recommender.arrays import Integers, Mask
 from recommender.conference.map import MAX_PAPERS, MIN_PAPERS, PaperMap, Region
 from recommender.conference.overview import Group, Matches
 from recommender.conference.timetable import slug
-from recommender.index.arrays import Integers, Mask
 from recommender.paper import Paper
-from recommender.ranking.cutoff import best_split
+from server.cache import Recommendations
 from server.errors import NotFoundError
 from server.instance import Instance
 from server.maps import papers_of
-from server.runtime.ranking_cache import Recommendations
 from server.services.lists.paging import Card, Page, Paging, cards_of, page_of
 from server.services.lists.recommendations import recommendations
 from server.store.libraries import StoredLibrary
@@ -132,7 +131,7 @@ class Overview:
         if len(self.venues) == 1 and papers_of(ranked.snapshot, self.venues[0]).all():
             self.venue = self.venues.pop()  # there is no choice
         among = papers_of(ranked.snapshot, self.venue)
-        scheduled = {slot.venue for slot in index.papers.slots if slot.start and slot.end}
+        scheduled = {slot.venue for slot in index.slots if slot.start and slot.end}
         self.has_schedule = self.venue in scheduled if self.venue else bool(scheduled)
         self._is_typed, self._matches = library.is_typed, Matches(ranked.ranking, among)
         liked = (id_ for id_, mark in ranked.marks.items() if mark.state in READING)
@@ -178,7 +177,7 @@ class Overview:
     def page(self, group: Group, paging: Paging) -> Page:
         positions = group.positions.tolist()
         page = page_of(len(positions), paging, lambda *span: self._cards(positions[slice(*span)]))
-        return replace(page, cutoff=best_split(self._matches.are_good(group)))
+        return replace(page, cutoff=int(self._matches.are_good(group).sum()))
 
     def saved_in(self, region: str) -> list[Paper]:
         rows = self._region(region).members

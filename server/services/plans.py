@@ -15,10 +15,9 @@ from recommender.conference.timetable import (
 )
 from recommender.conference.venues import find_zone
 from recommender.errors import BibscoutError
+from server.cache import LoadedCatalog, Recommendations
 from server.errors import NotFoundError
 from server.instance import Instance
-from server.runtime.catalog_cache import Snapshot
-from server.runtime.ranking_cache import Recommendations
 from server.services.lists.recommendations import recommendations
 from server.store import plans
 from server.store.libraries import StoredLibrary, require_library
@@ -36,7 +35,7 @@ class LibraryPlan:
 def has_coming_conference(instance: Instance) -> bool:
     """Whether a session is still to end. Never waits for the index, since every page asks."""
     snapshot, moment = instance.snapshots.loaded, instance.now()
-    slots = snapshot.index.papers.slots if snapshot else {}
+    slots = snapshot.index.slots if snapshot else {}
     return any(slot.end and slot.end > moment for slot in slots)
 
 
@@ -135,9 +134,9 @@ def _without_overlaps(conference: Conference, rooms: Iterable[str]) -> tuple[str
 
 
 def _choose(
-    snapshot: Snapshot, name: str | None, now: datetime
+    snapshot: LoadedCatalog, name: str | None, now: datetime
 ) -> tuple[Conference, list[Conference]]:
-    found = conferences(snapshot.index.papers.slots)
+    found = conferences(snapshot.index.slots)
     try:
         return choose_conference(found, name, now), found
     except BibscoutError as error:

@@ -12,7 +12,6 @@ from feeds.syndication import Feed, FeedLinks, Item
 from recommender.errors import UnknownInterestError
 from recommender.export.entries import Entry, NotedPaper
 from recommender.hit import Hit
-from recommender.ranking.cutoff import cutoff
 from server.errors import NotFoundError
 from server.instance import Instance
 from server.services.links import Links
@@ -100,8 +99,7 @@ def shared_papers(instance: Instance, share: Share, part: slice = _ALL) -> tuple
         ranking = recommendations(instance, library, paper_list).ranking
     except UnknownInterestError:
         return [], 0
-    good = cutoff(ranking, MAX_PAPERS)
-    total = min(len(ranking), MAX_PAPERS, MAX_PAPERS if good is None else max(good, _MIN_PAPERS))
+    total = min(len(ranking), MAX_PAPERS, max(ranking.cutoff, _MIN_PAPERS))
     return [_visible(share, hit) for hit in ranking.hits_at(range(total)[part])], total
 
 

@@ -16,13 +16,12 @@ from typing import Any
 from recommender.errors import BibscoutError, TooLargeError
 from recommender.identity import PaperFinder, lookup_keys
 from recommender.paper import Paper
-from recommender.profile.saved_interests import follow_groups
 from recommender.reading.library import joined_report
 from server.errors import NotFoundError
 from server.instance import Instance
 from server.services.editions import publish_library, request_refill
 from server.settings import Settings
-from server.store import interests, libraries, marks, versions, watches, zotero
+from server.store import libraries, marks, versions, watches, zotero
 from server.store.engine.database import Transaction
 from server.store.libraries import StoredLibrary, Version, require_library
 from server.store.versions import Change, Difference, PendingUpload, Provenance
@@ -326,9 +325,6 @@ class Editor:
         )
         first_seen = self._carry_over(version.papers, library.created_at if is_start else moment)
         libraries.save_version(db, library.id, version, first_seen, moment)
-        saved = interests.list_saved(db, library.id)
-        for group in follow_groups(saved, before.papers, version.papers):
-            interests.save_interest(db, library.id, group, moment)
         if library.name == SAMPLE_NAME:
             request_refill(db, library.id, moment)
 

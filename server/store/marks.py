@@ -31,6 +31,32 @@ class PastMark:
     ended_at: datetime
 
 
+@dataclass(frozen=True)
+class MarkHistory:
+    """A library's marks, now and at earlier times."""
+
+    current: dict[str, Mark]
+    past: list[PastMark]
+
+    def marks_at(self, moment: datetime | None) -> dict[str, Mark]:
+        """The marks that had a state then (None is now), by paper id, oldest first."""
+        found = {
+            paper_id: mark
+            for paper_id, mark in self.current.items()
+            if mark.state and (moment is None or mark.marked_at <= moment)
+        }
+        for past in self.past:
+            if moment and past.marked_at <= moment < past.ended_at:
+                found[past.paper_id] = Mark(past.state, "", past.marked_at)
+        return dict(sorted(found.items(), key=lambda item: item[1].marked_at))
+
+    def last_change(self, moment: datetime | None) -> datetime | None:
+        """The earliest time that gives the same marks as `moment`."""
+        times = [mark.marked_at for mark in self.marks_at(moment).values()]
+        times += [past.ended_at for past in self.past if moment is None or past.ended_at <= moment]
+        return max(times, default=None)
+
+
 _KEEP_PAST_MARKS = timedelta(days=30)  # longer than a list stays open in a tab
 _CURRENT_ID = func.coalesce(papers.c.merged_into, papers.c.id)
 
@@ -69,6 +95,10 @@ def save_mark(db: Transaction, library_id: str, paper_id: str, mark: Mark) -> No
     )
     if mark.state or mark.note:
         db.execute(insert(marks).values(library_id=library_id, paper_id=paper_id, **vars(mark)))
+
+
+def history_of(db: Transaction, library_id: str) -> MarkHistory:
+    return MarkHistory(marks_of(db, library_id), past_marks_of(db, library_id))
 
 
 def past_marks_of(db: Transaction, library_id: str) -> list[PastMark]:

@@ -57,7 +57,7 @@ def read_desktop_or_copy(settings: Settings) -> Contents:
             raise error from None
         _log.warning("%s. The library as it was last read is used.", error.cause)
     else:
-        write_cache(path, _as_json(contents), keep=1)
+        write_cache(path, _as_json(contents))
     return contents
 
 

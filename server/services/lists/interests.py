@@ -2,12 +2,12 @@
 
 import hashlib
 import secrets
+from collections import Counter
 from dataclasses import dataclass, replace
 
 from recommender.errors import BibscoutError, UnknownInterestError
-from recommender.profile.interests import Interest, choose_interest
-from recommender.profile.profile import Profile
-from recommender.profile.saved_interests import SavedInterest, to_saved
+from recommender.interests import Interest, choose_interest
+from recommender.profile import Profile
 from recommender.text.cleaning import tidy
 from server.instance import Instance, now
 from server.services.lists.recommendations import recommendations
@@ -31,10 +31,12 @@ def interests_of(instance: Instance, library: StoredLibrary) -> list[Interest]:
 def interest_summaries(instance: Instance, library: StoredLibrary) -> list[InterestSummary]:
     ranked = recommendations(instance, library)
     profile = ranked.ranking.profile
-    matches = ranked.ranking.candidates.target.strong_matches
+    ranking = ranked.ranking
+    nearest = ranking.nearest[ranking.order[ranking.is_strong[ranking.order]]]
+    strong = Counter(ranking.interests[position].name for position in nearest)
     return [
-        InterestSummary(interest, int((~ranked.owned[rows]).sum()), _key(interest, profile))
-        for interest, rows in zip(profile.interests, matches, strict=True)
+        InterestSummary(interest, strong[interest.name], _key(interest, profile))
+        for interest in profile.interests
     ]
 
 
@@ -45,7 +47,7 @@ def require_interest(instance: Instance, library: StoredLibrary, name: str, key:
 
 def _key(interest: Interest, profile: Profile) -> str:
     titles = "\n".join(profile.entries[row].title for row in interest.rows)
-    return hashlib.sha256((interest.group_name or titles).encode()).hexdigest()[:12]
+    return hashlib.sha256((interest.source or titles).encode()).hexdigest()[:12]
 
 
 def _exactly(profile: Profile, name: str, key: str = "") -> Interest:
@@ -55,7 +57,7 @@ def _exactly(profile: Profile, name: str, key: str = "") -> Interest:
         found = [
             interest
             for interest in profile.interests
-            if name and name.lower() in {interest.name.lower(), interest.group_name.lower()}
+            if name and name.lower() in {interest.name.lower(), interest.source.lower()}
         ]
     if not found:
         raise UnknownInterestError(
@@ -79,7 +81,7 @@ def change_interest(
     *,
     name: str | None = None,
     muted: bool | None = None,
-) -> SavedInterest:
+) -> Interest:
     """Rename or mute an interest. It is stored with its entries, so it survives new uploads."""
     profile = recommendations(instance, library).ranking.profile
     if name is None and muted is None:  # for a list, where the API takes part of a name
@@ -89,13 +91,12 @@ def change_interest(
     name = chosen.name if name in {None, chosen.name} else clean_name(name or "")
     if name != chosen.name and any(other.name == name for other in profile.interests):
         raise BibscoutError(f"Another interest is named “{name}”", "choose another name")
-    others = [other for other in profile.interests if other is not chosen and not other.muted]
+    others = [other for other in profile.interests if other is not chosen and other.level != "off"]
     if muted and all(set(other.rows) <= set(chosen.rows) for other in others):
         raise BibscoutError("Nothing would be left to rank by", "unmute another interest first")
     with instance.database.write(library.id) as db:
         require_library(db, library.id)
-        by_id = {saved.id: saved for saved in interests.list_saved(db, library.id)}
-        saved = by_id.get(chosen.id) or to_saved(chosen, profile, secrets.token_hex(8))
-        saved = replace(saved, name=name, muted=saved.muted if muted is None else muted)
+        level = chosen.level if muted is None else "off" if muted else "normal"
+        saved = replace(chosen, id=chosen.id or secrets.token_hex(8), name=name, level=level)
         interests.save_interest(db, library.id, saved, now())
     return saved

@@ -70,7 +70,7 @@ def lists_of(instance: Instance, library_id: str) -> list[NamedList]:
         stored = lists.lists_of(db, library_id)
         kept = interests.list_saved(db, library_id)
     names = {interest.id: interest.name for interest in kept}
-    groups = {interest.id: interest.group_name for interest in kept}
+    groups = {interest.id: interest.source for interest in kept}
     return [
         NamedList(
             paper_list,

@@ -6,9 +6,8 @@ from dataclasses import dataclass, replace
 
 from recommender.hit import Hit
 from recommender.paper import Paper
-from recommender.ranking.cutoff import cutoff
-from recommender.ranking.ranking import Ranking
-from server.runtime.ranking_cache import Recommendations
+from recommender.ranking import Ranking
+from server.cache import Recommendations
 from server.store.marks import Mark
 
 PER_PAGE = 25
@@ -60,7 +59,7 @@ def ranked_page(ranked: Recommendations, paging: Paging, ranking: Ranking | None
 def list_page(ranked: Recommendations, paging: Paging) -> Page:
     """A page of the recommendations, which knows where their good matches end."""
     page = ranked_page(ranked, paging)
-    return replace(page, cutoff=cutoff(ranked.ranking, page.start + len(page.cards)))
+    return replace(page, cutoff=ranked.ranking.cutoff)
 
 
 def cards_of(ranked: Recommendations, hits: list[Hit]) -> list[Card]:

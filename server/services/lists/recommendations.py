@@ -5,9 +5,9 @@ from datetime import datetime
 
 from recommender.export.entries import Entry
 from recommender.export.formats import export
-from recommender.profile.cold_start import unknown_words
+from recommender.subjects import unknown_words
+from server.cache import Recommendations
 from server.instance import Instance
-from server.runtime.ranking_cache import Recommendations
 from server.store import libraries
 from server.store.libraries import StoredLibrary
 from server.store.lists import ListOptions, PaperList
@@ -35,10 +35,9 @@ def no_match_warnings(
     """A warning for each typed word or followed author that matches no paper."""
     index, found = ranked.snapshot.index, []
     if library.is_typed:
-        topics = [topic.group_name for topic in ranked.ranking.profile.interests]
-        for word, closest in unknown_words(index.corpus, topics).items():
-            guess = f" Did you mean “{closest}”?" if closest else ""
-            found.append(f"No paper mentions “{word}”.{guess} Change it on the Library page.")
+        for topic in ranked.ranking.profile.entries:
+            for word in unknown_words(index, topic.title):
+                found.append(f"No paper mentions “{word}”. Change it on the Library page.")
     followed = paper_list.options.followed
     unknown = (name for name in followed if not index.search.by_author(name).any())
     return found + [f"The catalogue has no paper by “{name}” yet." for name in unknown]

@@ -6,16 +6,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from recommender.arrays import Mask
 from recommender.errors import BibscoutError
-from recommender.index.arrays import Mask
 from recommender.paper import Paper
-from recommender.ranking.ranking import Ranking
+from recommender.profile import build_profile
+from recommender.ranking import Ranker, Ranking
 from recommender.reading.library import File, parse_library
 from recommender.search.grammar import Query, parse_names
 from recommender.search.search import LONGEST_SEARCH, SearchIndex
+from server.cache import EPOCH, Recommendations
 from server.errors import NotFoundError
 from server.instance import Instance
-from server.runtime.ranking_cache import EPOCH, Recommendations
 from server.services.lists.marks import require_paper
 from server.services.lists.paging import Card, Page, Paging, cards_of, ranked_page
 from server.services.lists.recommendations import recommendations
@@ -131,7 +132,7 @@ def similar(
     """Ranked as if these papers were the library."""
     ranked = recommendations(instance, library)
     index = ranked.snapshot.index
-    return ranked_page(ranked, paging, index.ranking(index.profile(papers, recency=False)))
+    return ranked_page(ranked, paging, Ranker(build_profile(index, papers, recency=False)).rank())
 
 
 def select(instance: Instance, library_id: str, files: Sequence[File]) -> None:

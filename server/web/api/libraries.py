@@ -165,7 +165,7 @@ def get_interests(library: StoredLibrary) -> Json:
     return {
         "items": [
             summary.interest.as_json()
-            | {"muted": summary.interest.muted, "strong_matches": summary.strong}
+            | {"muted": summary.interest.level == "off", "strong_matches": summary.strong}
             for summary in interests.interest_summaries(instance(), library)
         ]
     }

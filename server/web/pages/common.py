@@ -13,7 +13,7 @@ from markupsafe import Markup
 from werkzeug import Response
 
 from seeds.download import is_loopback
-from server.runtime.ranking_cache import EPOCH
+from server.cache import EPOCH
 from server.services.links import Links
 from server.services.lists.paging import Page, Paging
 from server.web import access

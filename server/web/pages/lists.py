@@ -4,7 +4,7 @@ from flask import flash, render_template, request
 from flask.typing import ResponseReturnValue
 
 from recommender.errors import UnknownInterestError
-from recommender.ranking.ranking import LITTLE_FITS, LITTLE_FITS_SELECTION
+from recommender.ranking import LITTLE_FITS, LITTLE_FITS_SELECTION
 from server.errors import BusyError
 from server.services import editions, libraries
 from server.services.lists import lists

@@ -5,9 +5,9 @@ import textwrap
 from flask import flash, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
+from recommender.arrays import Integers
 from recommender.conference.map import HEIGHT, WIDTH
-from recommender.index.arrays import Integers
-from recommender.ranking.ranking import LITTLE_FITS
+from recommender.ranking import LITTLE_FITS
 from server.errors import NotFoundError
 from server.services.lists import lists
 from server.services.overviews import Overview

@@ -16,7 +16,7 @@ SUBJECTS = {
 
 def map_of(papers):
     index = Index.build(papers)
-    return make_map(index.corpus, np.arange(len(papers))), list(index.papers)
+    return make_map(index, np.arange(len(papers))), list(index.papers)
 
 
 def test_similar_papers_share_a_region_that_is_named_for_them():

@@ -1,45 +1,11 @@
 """The line where good matches end, the compact view, and reasons on every card."""
 
 import re
-from types import SimpleNamespace
 
 import numpy as np
-import pytest
 
-from recommender.ranking.cutoff import best_split, cutoff
 from tests.server.owner import Owner
 from tests.support import LIBRARY
-
-
-@pytest.mark.parametrize(
-    ("labels", "split"), [("", 0), ("...", 0), ("ggg", 3), ("gg.gg...g.", 5), (".ggg..g", 4)]
-)
-def test_one_weak_match_does_not_end_the_good_ones(labels, split):
-    assert best_split(np.array([label == "g" for label in labels], bool)) == split
-
-
-class LongRanking:
-    pinned = 0
-
-    def __init__(self, good):
-        self.checked = 0
-        self.candidates = SimpleNamespace(
-            may_reach=lambda _: np.ones(len(self), bool), strengths=lambda rows: 1.0 * (rows < good)
-        )
-
-    def __len__(self):
-        return 100_000
-
-    def first_rows(self, length):
-        self.checked = length
-        return np.arange(min(length, len(self)))
-
-
-def test_a_distant_line_is_looked_for_only_by_the_pages_near_it():
-    ranking = LongRanking(good=3010)
-    assert (cutoff(ranking, 25), ranking.checked) == (None, 1000)
-    assert cutoff(ranking, 3025) == cutoff(ranking, 90_000) == 3010
-    assert ranking.checked == 8000
 
 
 def test_a_list_links_to_its_one_line_which_parts_good_from_weak(client):

@@ -1,7 +1,6 @@
 """A full disk and a damaged cache. test_database.py has the locked database."""
 
 import os
-import random
 import subprocess
 
 import httpx
@@ -9,12 +8,11 @@ import psutil
 import pytest
 
 from recommender.caching import write_cache
-from recommender.index.segment_store import SegmentStore
 from server.backup import back_up
 from server.settings import load_settings
 from tests.server.owner import Owner
 from tests.server.stored import contents
-from tests.support import LIBRARY, WIDE_LIBRARY, bibscout, command, eventually, titles
+from tests.support import LIBRARY, WIDE_LIBRARY, bibscout, command, eventually
 
 needs_limits = pytest.mark.skipif(not psutil.LINUX, reason="it sets another process's limits")
 
@@ -94,34 +92,9 @@ def test_a_backup_needs_no_space_in_the_data_folder(start, tmp_path):
     assert "Restored" in bibscout("restore", file).stderr
 
 
-@pytest.mark.parametrize("pattern", ["*.segment", "manifest*"])
-def test_a_damaged_index_is_made_again(instance, start, data_dir, pattern):
-    def ranked():
-        index = start().snapshots.latest().index
-        return titles(index.rank(index.papers[:3], top=10))
-
-    expected = ranked()
-    for damage in (
-        lambda whole: b"",
-        lambda whole: whole[: len(whole) // 2],
-        lambda whole: whole[:-70] + b"x" + whole[-69:],
-        lambda whole: random.Random(0).randbytes(len(whole)),
-    ):
-        (cached,) = (data_dir / "cache").rglob(pattern)
-        cached.write_bytes(damage(cached.read_bytes()))
-        assert ranked() == expected
-        assert SegmentStore(instance.settings.index_dir).load()
-
-
-def test_a_cache_that_cannot_be_written_costs_only_time(instance, start, data_dir, caplog):
-    (data_dir / "cache").write_text("a file in the folder's place")
-    assert len(start().snapshots.latest().index.papers) == 60
-    assert "could not be cached" in caplog.text
-
-
 def test_what_a_killed_writer_left_in_the_cache_is_removed(tmp_path):
     for name in ("abandoned.bibscout.part", "in-progress.bibscout.part"):
         (tmp_path / name).touch()
     os.utime(tmp_path / "abandoned.bibscout.part", (0, 0))
-    write_cache(tmp_path / "new.npz", b"data", keep=1)
+    write_cache(tmp_path / "new.npz", b"data")
     assert {one.name for one in tmp_path.iterdir()} == {"in-progress.bibscout.part", "new.npz"}

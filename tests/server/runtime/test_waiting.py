@@ -7,7 +7,7 @@ from recommender import progress
 from recommender.export.entries import NotedPaper
 from recommender.export.formats import export
 from recommender.reading import library
-from server.runtime.catalog_cache import SnapshotLoader
+from server.cache import CatalogLoader
 from server.services import editions
 from server.services.sources import register_sources
 from tests.server.owner import Owner
@@ -17,7 +17,7 @@ from tests.support import paper
 @contextmanager
 def while_indexing(instance, tmp_path):
     """The catalogue has changed, and its index is not ready until the block ends."""
-    started, may_end, load = threading.Event(), threading.Event(), SnapshotLoader._load
+    started, may_end, load = threading.Event(), threading.Event(), CatalogLoader._load
 
     def slow_load(*arguments):
         started.set()
@@ -26,7 +26,7 @@ def while_indexing(instance, tmp_path):
 
     source = tmp_path / "more.json"
     source.write_bytes(export([NotedPaper(paper("Kettles that Boil"))], "csl-json"))
-    with mock.patch.object(SnapshotLoader, "_load", slow_load):
+    with mock.patch.object(CatalogLoader, "_load", slow_load):
         job = threading.Thread(target=register_sources, args=(instance, [str(source)]))
         job.start()
         assert started.wait(20)

@@ -1,1 +1,0 @@
-"""From scores to a list: match strength, owned papers, order and diversity."""

@@ -34,13 +34,13 @@ def run(data: Path) -> None:
 
 def _map(instance: Instance) -> str:
     """Gives the id of a region. The topics that authors chose play no part in making the map."""
-    snapshot = instance.snapshots.latest()
-    instance.maps.request(snapshot, "ICML 2026")
+    loaded = instance.catalog.latest()
+    instance.maps.request(loaded, "ICML 2026")
     start = time.process_time()
     instance.make_maps()
     seconds, made = time.process_time() - start, instance.maps.read("ICML 2026")
     assert made
-    topic_of = {paper.id: paper.topic for paper in snapshot.index.papers}
+    topic_of = {paper.id: paper.topic for paper in loaded.index.papers}
     topics = np.array([topic_of[paper_id] for paper_id in made.ids])
     points, topics = made.points[topics != ""], topics[topics != ""]
     nearest = NearestNeighbors(n_neighbors=_NEIGHBOURS).fit(points).kneighbors()[1]

@@ -28,7 +28,8 @@ _ADDED = 40
 
 
 def icml_index(data: Path) -> Index:
-    return load_index(Settings(data_dir=CACHE, offline=True), [str(data / "icml-site")])
+    settings = Settings(data_dir=CACHE, offline=True)
+    return Index.build(load_index(settings, [str(data / "icml-site")]).papers, cache_dir=CACHE)
 
 
 def run(data: Path) -> None:

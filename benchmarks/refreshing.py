@@ -50,7 +50,7 @@ def _measure_preprints(data: Path, preprints: list[Paper]) -> None:
     with _icml(data) as small, _icml(data) as large:
         wait = _longest_wait(large, others)
         instances = small, large
-        sizes = [len(instance.snapshots.latest().index.papers) for instance in instances]
+        sizes = [len(instance.catalog.latest().index.papers) for instance in instances]
         for instance in instances:
             instance.follow_catalog()
         # In turns, so that a busy spell slows both.

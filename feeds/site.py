@@ -14,7 +14,7 @@ from recommender.export.formats import export
 from recommender.hit import Hit, Reasons
 from recommender.identity import Likeness, PaperFinder, same_paper
 from recommender.paper import Paper
-from recommender.ranking.ranking import Ranking
+from recommender.ranking import Ranking
 
 FILES = ("feed.xml", "index.html", "picks.bib")
 
@@ -60,7 +60,7 @@ class History:
 
     def _choose(self, ranking: Ranking, size: int, now: datetime) -> list[Hit]:
         """Papers are compared by content, since only the service gives them lasting ids."""
-        papers, sent = ranking.corpus.papers, [hit.paper for hit in self.hits]
+        papers, sent = ranking.index.papers, [hit.paper for hit in self.hits]
         finder, since = PaperFinder(sent), (now - _NEW_FOR).date().isoformat()
 
         def is_sent(row: int) -> bool:

@@ -113,7 +113,7 @@ def _coverage(index: CatalogIndex, words: list[str]) -> Floats:
     shares: Floats = weights @ found / weights.sum()
     # The longer a text is, the less of it even a paper on that very subject spells out.
     enough = _ENOUGH * min(_SHORT_TEXT / len(words), 1) ** 0.3
-    return shares / max(shares.max(), enough)
+    return shares / float(max(shares.max(), enough))
 
 
 def _papers_with(index: CatalogIndex, word: str) -> tuple[Mask, Mask]:

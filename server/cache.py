@@ -55,14 +55,14 @@ _RANKER_BYTES_PER_PAPER, _RANKER_BYTES_PER_ENTRY = 40, 3000
 
 @dataclass(frozen=True, eq=False)
 class LoadedCatalog:
-    checkpoint: CatalogVersion
+    stored_version: CatalogVersion
     is_sample: bool
     index: CatalogIndex
     origins: dict[str, Origin]  # by paper id
 
     @property
     def version(self) -> int:
-        return self.checkpoint.version
+        return self.stored_version.version
 
     def where(self, accepts: Callable[[Origin], bool]) -> Mask:
         distinct, of_rows = self._origins_by_row
@@ -121,7 +121,7 @@ class CatalogLoader:
     def _current(self) -> LoadedCatalog | None:
         with self._database.read_once() as db:
             version, loaded = catalog_history.latest_version(db), self.loaded
-        return loaded if loaded and loaded.checkpoint == version else None
+        return loaded if loaded and loaded.stored_version == version else None
 
     def _load(self) -> LoadedCatalog:
         with self._database.read() as db:
@@ -156,7 +156,7 @@ class CatalogLoader:
 class Recommendations:
     """A ranking, with the library's marks."""
 
-    snapshot: LoadedCatalog
+    catalog: LoadedCatalog
     ranking: Ranking
     marks: dict[str, Mark]  # all of them, also those made after `as_of`
     counted: dict[str, Mark]  # as they were at `as_of`
@@ -170,7 +170,7 @@ class Recommendations:
 
     @cached_property
     def followed(self) -> Mask:
-        return self.snapshot.index.search.by_authors(self.options.follow)
+        return self.catalog.index.search.by_authors(self.options.follow)
 
     def mark_effect(self) -> MarkEffect | None:
         return mark_effect(self.ranking, self.options) if self.counted else None
@@ -193,7 +193,7 @@ class RankingCache:
 
     def get(
         self,
-        snapshot: LoadedCatalog,
+        loaded: LoadedCatalog,
         library: StoredLibrary,
         options: ListOptions = _WHOLE_LIBRARY,
         *,
@@ -201,26 +201,26 @@ class RankingCache:
         as_of: datetime | None = None,
     ) -> Recommendations:
         """Marks count as they were at `as_of`, which holds the order still during triage."""
-        self._drop_older(snapshot, library)
+        self._drop_older(loaded, library)
         with self._database.read() as db:
             saved = interests.list_saved(db, library.id)
             history = marks.history_of(db, library.id)
         counted = history.marks_at(as_of)
-        is_embedded = self._worker.is_ready(snapshot.version, library)
-        ranker = self._ranker(snapshot, library, saved, interest, options.interest_id, is_embedded)
+        is_embedded = self._worker.is_ready(loaded.version, library)
+        ranker = self._ranker(loaded, library, saved, interest, options.interest_id, is_embedded)
 
         # A catalogue paper that the user added to the library counts as a like.
-        added = [one for one in self._profile(snapshot, library).added if one.id not in counted]
-        liked = [*added[-_TRAINING_MARKS:], *self._marked(snapshot, counted, marks.READING)]
-        dismissed = self._marked(snapshot, counted, ["dismissed"])
+        added = [one for one in self._profile(loaded, library).added if one.id not in counted]
+        liked = [*added[-_TRAINING_MARKS:], *self._marked(loaded, counted, marks.READING)]
+        dismissed = self._marked(loaded, counted, ["dismissed"])
 
-        among, row_of = np.ones(len(snapshot.index.ids), bool), snapshot.index.row_of
+        among, row_of = np.ones(len(loaded.index.ids), bool), loaded.index.row_of
         if wanted := set(options.source_ids):
-            among = snapshot.where(lambda origin: not wanted.isdisjoint(origin.source_ids))
+            among = loaded.where(lambda origin: not wanted.isdisjoint(origin.source_ids))
         among[[row_of[id_] for id_ in counted if id_ in row_of]] = False
 
         return Recommendations(
-            snapshot=snapshot,
+            catalog=loaded,
             ranking=ranker.rank(liked, dismissed, options, among),
             marks=history.current,
             counted=counted,
@@ -229,19 +229,19 @@ class RankingCache:
             options=options,
         )
 
-    def shortlist(self, snapshot: LoadedCatalog, library: StoredLibrary) -> list[Paper]:
+    def shortlist(self, loaded: LoadedCatalog, library: StoredLibrary) -> list[Paper]:
         """The papers that embeddings rerank for the whole library."""
-        rows = self.get(snapshot, library).ranking.ranker.shortlist
-        return [snapshot.index.papers[row] for row in rows.tolist()]
+        rows = self.get(loaded, library).ranking.ranker.shortlist
+        return [loaded.index.papers[row] for row in rows.tolist()]
 
     def forget(self, library_id: str) -> None:
         self._drop(lambda _, library: library.id == library_id)
 
-    def _drop_older(self, snapshot: LoadedCatalog, library: StoredLibrary) -> None:
+    def _drop_older(self, loaded: LoadedCatalog, library: StoredLibrary) -> None:
         """Or earlier catalogues and uploads would stay in memory."""
         self._drop(
             lambda other, earlier: (
-                other is not snapshot or (earlier.id == library.id and earlier != library)
+                other is not loaded or (earlier.id == library.id and earlier != library)
             )
         )
 
@@ -251,7 +251,7 @@ class RankingCache:
                 del self._cache[key]
 
     @cachedmethod(lambda self: self._cache, condition=lambda self: self._changed)
-    def _profile(self, snapshot: LoadedCatalog, library: StoredLibrary) -> _StoredProfile:
+    def _profile(self, loaded: LoadedCatalog, library: StoredLibrary) -> _StoredProfile:
         with self._database.read() as db:
             dated_entries = libraries.dated_entries(db, library.id)
             chosen = set(zotero.chosen_groups(db, library.id))
@@ -263,14 +263,14 @@ class RankingCache:
                 if not chosen or chosen.intersection(entry.groups):
                     added.append(entry)
             entries.append(entry)
-        index, recency = snapshot.index, self._settings.recency
+        index, recency = loaded.index, self._settings.recency
         profile = build_profile(index, entries, recency=recency, collections=chosen, interests=[])
         return _StoredProfile(profile, index.papers_among(added))
 
     @cachedmethod(lambda self: self._cache, condition=lambda self: self._changed)
     def _ranker(
         self,
-        snapshot: LoadedCatalog,
+        loaded: LoadedCatalog,
         library: StoredLibrary,
         saved: tuple[Interest, ...],
         name: str | None,
@@ -278,7 +278,7 @@ class RankingCache:
         is_embedded: bool,
     ) -> Ranker:
         """For the interest with this name, or else this id, or else for the whole library."""
-        profile = self._profile(snapshot, library).profile
+        profile = self._profile(loaded, library).profile
         found = update_interests(
             profile.index,
             profile.entries,
@@ -297,11 +297,11 @@ class RankingCache:
         return Ranker(profile, selected, self._worker.embeddings(library) if is_embedded else None)
 
     def _marked(
-        self, snapshot: LoadedCatalog, counted: dict[str, Mark], states: Collection[str]
+        self, loaded: LoadedCatalog, counted: dict[str, Mark], states: Collection[str]
     ) -> list[Paper]:
         """The latest papers with these states, including those that no source lists any more."""
         ids = [id_ for id_, mark in counted.items() if mark.state in states][-_TRAINING_MARKS:]
-        papers, row_of = snapshot.index.papers, snapshot.index.row_of
+        papers, row_of = loaded.index.papers, loaded.index.row_of
         found = {id_: papers[row_of[id_]] for id_ in ids if id_ in row_of}
         if unlisted := set(ids) - found.keys():
             with self._database.read() as db:

@@ -30,11 +30,11 @@ class Instance:
         self.secret_key = load_secret_key(settings, self.database)
         migrate(self.database, partial(back_up_before_upgrade, settings))
         self.remove_old_backups()
-        self.snapshots = CatalogLoader(self.database, settings)
+        self.catalog = CatalogLoader(self.database, settings)
         self.embeddings = EmbeddingWorker(self.database, settings)
         self.rankings = RankingCache(self.database, settings, self.embeddings)
         self.published = PublishedCache(self.database)
-        self.maps = MapFiles(settings, self.snapshots)
+        self.maps = MapFiles(settings, self.catalog)
         self.fetcher = settings.fetcher()
         self.activity = ""  # what a slow job is doing, for pages to show
 
@@ -48,12 +48,12 @@ class Instance:
 
     def follow_catalog(self) -> None:
         """Index a catalogue that another process has stored, before a request needs it."""
-        self.snapshots.latest().index.search.prepare()
+        self.catalog.latest().index.search.prepare()
 
     def make_maps(self) -> None:
         self.maps.make_wanted()
 
     def embed_new_papers(self) -> None:
         if self.settings.semantic:
-            latest = self.snapshots.latest()
+            latest = self.catalog.latest()
             self.embeddings.embed_new(latest.version, partial(self.rankings.shortlist, latest))

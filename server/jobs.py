@@ -4,7 +4,7 @@ import logging
 import time
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from datetime import UTC
+from datetime import UTC, datetime
 from enum import Enum, auto
 
 from apscheduler.executors.pool import ThreadPoolExecutor
@@ -12,7 +12,7 @@ from apscheduler.schedulers.background import BackgroundScheduler
 from apscheduler.schedulers.base import BaseScheduler
 
 from recommender.errors import BibscoutError
-from server.instance import Instance, now
+from server.instance import Instance
 from server.services.editions import publish_due_editions
 from server.services.recipients import send_due_messages
 from server.services.refreshing import refresh_due_sources
@@ -92,7 +92,7 @@ def repeat(
         "interval",
         arguments,
         seconds=seconds,
-        next_run_time=now(),
+        next_run_time=datetime.now(UTC),
         misfire_grace_time=None,
         executor=executor,
     )

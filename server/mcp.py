@@ -26,12 +26,12 @@ from recommender.text.cleaning import clean_bibtex
 from recommender.writing.drafts import PASTED, Draft, load_draft, parse_draft
 from server.errors import NotFoundError
 from server.instance import Instance
+from server.services import marks
 from server.services.libraries import all_libraries
-from server.services.lists import marks
-from server.services.lists.lists import get_list
-from server.services.lists.paging import Card, Page, Paging, ranked_page
-from server.services.lists.recommendations import recommendations
-from server.services.lists.search import Search, get_paper, search, search_query
+from server.services.lists import get_list
+from server.services.paging import Card, Page, Paging, ranked_page
+from server.services.recommendations import recommendations
+from server.services.search import Search, get_paper, search, search_query
 from server.services.writing import export_chosen, related_cards
 from server.store.libraries import StoredLibrary
 from server.store.marks import READING
@@ -204,7 +204,7 @@ class Tools:
     def _papers(
         self, library: StoredLibrary, cards: list[Card], total: int, notes: Iterable[str]
     ) -> Papers:
-        sample = _SAMPLE * self._instance.snapshots.latest_ready().is_sample
+        sample = _SAMPLE * self._instance.catalog.latest_ready().is_sample
         papers = list(map(found_paper, cards))
         notes = list(filter(None, [sample, *notes]))
         return Papers(library=library.name, papers=papers, total=total, notes=notes)

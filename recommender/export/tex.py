@@ -74,7 +74,7 @@ _NEEDS_COMMAND = re.compile(rf"({_SCRIPTS})|{_SPECIAL}|{_NON_ASCII}")
 
 
 def as_utf8(text: str) -> str:
-    """For names, and fields that BibLaTeX does not print: only TeX's special characters are escaped."""
+    """For names, and fields that BibLaTeX does not print. Only TeX's own signs are escaped."""
     return _NEEDS_ESCAPE.sub(lambda match: _escape(match[0]), text)
 
 

@@ -119,7 +119,7 @@ class SearchIndex:
 
         terms = query.wanted_terms
         if len(terms) >= _SHORTEST_SENTENCE:
-            has_few = np.count_nonzero(closeness) < _FEW_MATCHES
+            has_few = int(np.count_nonzero(closeness)) < _FEW_MATCHES
         else:  # a word that no paper has is a typo or a name, and the other would rank alone
             has_few = len(terms) > 1 and not closeness.any()
             has_few = has_few and all(in_text(term).any() for term in terms)

@@ -291,7 +291,8 @@ def _has_entries(file: File) -> bool:
 def _bibliographies_nearby(project: Project, keys: dict[str, str]) -> list[ParseResult]:
     """For a draft that names none, as a chapter does: the .bib files that have keys of it."""
     files = [project.read(path) for path in project.paths() if suffix_of(path) == ".bib"]
-    return [result for result in parse_files(filter(_has_entries, files)) if _has_any(result, keys)]
+    results = parse_files(file for file in files if _has_entries(file))
+    return [result for result in results if _has_any(result, keys)]
 
 
 def _has_any(result: ParseResult, keys: dict[str, str]) -> bool:

@@ -287,8 +287,8 @@ class LatexReader:
             document.add(self.prose(source.argument(long=True) or "") + BREAK, "abstract")
         elif _HEADING.fullmatch(name):
             source.skip_options()
-            if (title := source.argument()) is not None:
-                self._heading(name, self.prose(title))
+            if (heading := source.argument()) is not None:
+                self._heading(name, self.prose(heading))
         else:
             return False
         return True

@@ -7,7 +7,7 @@ from server.cli.options import open_instance
 from server.cli.output import as_table, emit
 from server.services.libraries import all_libraries, delete_library, overview
 from server.services.links import Links
-from server.services.lists.lists import get_list
+from server.services.lists import get_list
 from server.services.recipients import add_recipients
 from server.services.tokens import reissue_token
 

@@ -10,6 +10,7 @@ from recommender.errors import BibscoutError
 from recommender.export.formats import FORMATS, export
 from recommender.hit import Hit
 from recommender.interests import choose_interest
+from recommender.preprints import is_preprint
 from recommender.profile import build_profile
 from recommender.ranking import LITTLE_FITS, LITTLE_FITS_SELECTION, Ranker, Ranking
 from recommender.reading.library import Library
@@ -59,8 +60,6 @@ def rank_library(
     typed_filters: Mapping[str, tuple[str, ...]],
 ) -> tuple[Library, Ranking]:
     """Read the library, rank the catalogue for it, and report on both to stderr."""
-    from recommender.preprints import is_preprint
-
     for name, lines in typed_filters.items():
         FILTERS[name].check(lines)
     filters = Filters(**typed_filters)
@@ -91,7 +90,7 @@ def rank_library(
         is_selection = filters.narrows or ranking.selected_interest
         click.echo(LITTLE_FITS_SELECTION if is_selection else LITTLE_FITS, err=True)
     for name in filters.followed:
-        if not index.search.by_author(name).any():
+        if not load().search.by_author(name).any():
             click.echo(f"The catalogue has no paper by “{name}”.", err=True)
     return library, ranking
 

@@ -21,15 +21,15 @@ class PublishedCache:
             _MOST_MATCHES, getsizeof=lambda kept: _size(kept[1])
         )
 
-    def get(self, snapshot: LoadedCatalog, library: StoredLibrary) -> Matches:
-        inputs = snapshot.checkpoint, library
+    def get(self, loaded: LoadedCatalog, library: StoredLibrary) -> Matches:
+        inputs = loaded.stored_version, library
         with self._lock:
             kept = self._cache.get(library.id)
         if kept and kept[0] == inputs:
             return kept[1]
         with self._database.read() as db:
             entries = [entry for entry, _ in libraries.dated_entries(db, library.id)]
-        matches = find_published(snapshot.index, entries)
+        matches = find_published(loaded.index, entries)
         with self._lock:
             self._cache[library.id] = inputs, matches
         return matches

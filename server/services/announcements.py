@@ -34,18 +34,18 @@ def find_announcement(
     Ranking has found the papers that the library has, so preprints are matched only when a
     published one is new among those. A first edition names none: the Library page shows them.
     """
-    snapshot = ranked.snapshot
-    stamp = f"{snapshot.checkpoint.token} {library.revision}"
+    loaded = ranked.catalog
+    stamp = f"{loaded.stored_version.token} {library.revision}"
     with instance.database.read() as db:
         before = get_known(db, library.id)
         if (before and before.stamp == stamp) or not _is_main(db, paper_list):
             return None
-    index, known = snapshot.index, before.paper_ids if before else frozenset()
+    index, known = loaded.index, before.paper_ids if before else frozenset()
     unknown = (row for row in np.flatnonzero(ranked.owned).tolist() if index.ids[row] not in known)
     new = {index.ids[row] for row in unknown if is_published(index.papers[row])}
     matches = []
     if new and before and paper_list.last_run_at:
-        found = instance.published.get(snapshot, library).sure
+        found = instance.published.get(loaded, library).sure
         matches = [match for match in found if match.paper.id in new]
     after = KnownVersions(stamp, known | new)
     return Announcement(library.id, before, after, [_notice(matches)] if matches else [])

@@ -26,7 +26,7 @@ _REMEDY = "name a file, a URL or “sample” that can be read with --catalog, o
 
 
 def load_index(settings: Settings, sources: Sequence[str]) -> CatalogIndex:
-    """CatalogIndex the given sources or, if there are none, the service's catalogue."""
+    """Index the given sources or, if there are none, the service's catalogue."""
     return _given_index(settings, sources) if sources else _stored_index(settings)
 
 
@@ -47,7 +47,7 @@ def _stored_index(settings: Settings) -> CatalogIndex:
             state = catalog.get_state(db)
         if state.is_sample or not state.version:
             refreshing.load_first_papers(instance, _REMEDY)
-        return instance.snapshots.latest().index
+        return instance.catalog.latest().index
     finally:
         instance.database.close()
 

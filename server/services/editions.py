@@ -79,7 +79,7 @@ def publish_lists(instance: Instance, list_ids: Iterable[str]) -> int:
     published = 0
     for list_id in list_ids:
         try:
-            published += bool(_publish(instance, instance.snapshots.latest(), list_id))
+            published += bool(_publish(instance, instance.catalog.latest(), list_id))
         except BusyError:  # it stays due
             continue
         except StorageError:
@@ -117,7 +117,7 @@ def publish_library(instance: Instance, library_id: str) -> None:
 
 def send_more(instance: Instance, paper_list: PaperList) -> list[Hit]:
     """Publish an extra edition now, leaving the schedule as it is."""
-    return _publish(instance, instance.snapshots.latest_ready(), paper_list.id, is_extra=True)
+    return _publish(instance, instance.catalog.latest_ready(), paper_list.id, is_extra=True)
 
 
 def feed_status(
@@ -127,13 +127,15 @@ def feed_status(
     with instance.database.read() as db:
         last, record = editions.last_edition(db, paper_list.id), _read_record(db, paper_list)
     waiting = _count_waiting(ranked, record) if ranked else 0
-    return FeedStatus(last, waiting, None if waiting else why_none(ranked and ranked.ranking))
+    return FeedStatus(
+        last, waiting, None if waiting else why_none(ranked.ranking if ranked else None)
+    )
 
 
 def _try_to_publish(instance: Instance, list_id: str, *, has_changed: bool = False) -> None:
     """Leaves a failure to the scheduler, as the caller's own work is stored by now."""
     try:
-        _publish(instance, instance.snapshots.latest_ready(), list_id, has_changed=has_changed)
+        _publish(instance, instance.catalog.latest_ready(), list_id, has_changed=has_changed)
     except BusyError:
         pass
     except StorageError as error:
@@ -150,7 +152,7 @@ def _postpone(instance: Instance, list_id: str) -> None:
 
 def _publish(
     instance: Instance,
-    snapshot: LoadedCatalog,
+    loaded: LoadedCatalog,
     list_id: str,
     *,
     is_extra: bool = False,
@@ -166,7 +168,7 @@ def _publish(
             library = libraries.get_library(db, seen.library_id) if seen else None
             if seen is None or library is None:
                 return []
-            if catalog.get_state(db).version != snapshot.version:
+            if catalog.get_state(db).version != loaded.version:
                 break
             record = _read_record(db, seen)
         is_due = seen.next_due_at <= instance.now()
@@ -175,7 +177,7 @@ def _publish(
 
         try:
             options = seen.options.with_default_sources(library.source_ids)
-            ranked = instance.rankings.get(snapshot, library, options)
+            ranked = instance.rankings.get(loaded, library, options)
         except UnknownInterestError:
             update, announcement = _Update(notice=why_none(None)), None
         else:
@@ -186,7 +188,7 @@ def _publish(
             if (
                 lists.get_list(db, list_id) == seen
                 and libraries.get_library(db, library.id) == library
-                and catalog.get_state(db).version == snapshot.version
+                and catalog.get_state(db).version == loaded.version
                 and _read_record(db, seen) == record
             ):
                 announced = record_announcement(db, announcement)
@@ -210,7 +212,7 @@ def _count_waiting(ranked: Recommendations, record: _Record) -> int:
 
 def is_dealt_with(ranked: Recommendations, paper_id: str, as_of: datetime | None = None) -> bool:
     """Whether the paper is in the library, or has a mark that is no later than `as_of`."""
-    mark, row = ranked.marks.get(paper_id), ranked.snapshot.index.row_of.get(paper_id)
+    mark, row = ranked.marks.get(paper_id), ranked.catalog.index.row_of.get(paper_id)
     if mark and mark.state and (as_of is None or mark.marked_at <= as_of):
         return True
     return row is not None and bool(ranked.owned[row])
@@ -225,12 +227,12 @@ def _plan(
     wants_more: bool,
 ) -> _Update:
     ranking, size = ranked.ranking, EditionSettings.of(paper_list.options, instance.settings).size
-    good, ids = good_matches(ranking), ranked.snapshot.index.ids
+    good, ids = good_matches(ranking), ranked.catalog.index.ids
     # The papers that still wait for the owner, and that the ranking can judge.
     open_papers = {
         paper_id: paper
         for paper_id, paper in record.sent.items()
-        if paper_id in ranked.snapshot.index.row_of and not is_dealt_with(ranked, paper_id)
+        if paper_id in ranked.catalog.index.row_of and not is_dealt_with(ranked, paper_id)
     }
     shown = [paper_id for paper_id, paper in open_papers.items() if paper.shown_at]
 
@@ -245,7 +247,7 @@ def _plan(
         has_unshown = any(hit.paper.id not in shown for hit in best)
         update.hits = best if has_unshown or update.hidden or is_unrelated else []
     elif wants_more:
-        update.arrivals = _arrivals(instance, ranked.snapshot, paper_list)
+        update.arrivals = _arrivals(instance, ranked.catalog, paper_list)
         update.hits = choose_edition(
             ranking, size, lambda row: ids[row] in record, lambda row: ids[row] in update.arrivals
         )
@@ -258,17 +260,17 @@ def _plan(
 def _is_unrelated(ranked: Recommendations, record: _Record, good: dict[str, int]) -> bool:
     """Whether few of the list's latest papers still fit, as when its library is another one."""
     shown = (paper_id for paper_id, paper in record.sent.items() if paper.shown_at)
-    listed = (paper_id for paper_id in shown if paper_id in ranked.snapshot.index.row_of)
+    listed = (paper_id for paper_id in shown if paper_id in ranked.catalog.index.row_of)
     latest = list(islice(listed, FIRST_EDITION_SIZE))
     fitting = sum(paper_id in good or is_dealt_with(ranked, paper_id) for paper_id in latest)
     return fitting < len(latest) / 4
 
 
-def _arrivals(instance: Instance, snapshot: LoadedCatalog, paper_list: PaperList) -> set[str]:
+def _arrivals(instance: Instance, loaded: LoadedCatalog, paper_list: PaperList) -> set[str]:
     """What came after the list was made, and in the last week or since its last edition."""
     now = instance.now()
     since = max(min(now - _NEW_FOR, paper_list.last_run_at or now), paper_list.created_at)
-    return snapshot.ids_where(lambda origin: since < origin.first_seen_at <= now + CLOCK_SKEW)
+    return loaded.ids_where(lambda origin: since < origin.first_seen_at <= now + CLOCK_SKEW)
 
 
 def _store(

@@ -11,7 +11,7 @@ from feeds.editions import Notice, good_matches
 from server.cache import Recommendations
 from server.instance import Instance
 from server.services.editions import feed_status, is_dealt_with
-from server.services.lists.paging import Card, Page, Paging, cards_of, page_of
+from server.services.paging import Card, Page, Paging, cards_of, page_of
 from server.services.schedules import EditionSettings
 from server.store import catalog, editions
 from server.store.editions import SentPaper
@@ -158,9 +158,9 @@ def seen_ids(instance: Instance, paper_list: PaperList) -> set[str]:
 
 def by_arrival(ranked: Recommendations, paging: Paging) -> Page:
     """The good matches and then the rest, each with the latest arrivals first."""
-    ranking, origins = ranked.ranking, ranked.snapshot.origins
-    ids = ranked.snapshot.index.ids
-    times = [origins[ids[row]].first_seen_at.timestamp() for row in ranking.order()[0].tolist()]
+    ranking, origins = ranked.ranking, ranked.catalog.origins
+    ids = ranked.catalog.index.ids
+    times = [origins[ids[row]].first_seen_at.timestamp() for row in ranking.order.tolist()]
     is_weak = np.ones(len(times), bool)
     is_weak[list(good_matches(ranking).values())] = False
     positions = np.lexsort((np.negative(times), is_weak))

@@ -134,7 +134,7 @@ def create_library(instance: Instance, upload: Upload, zone: str = "") -> tuple[
         library, main_list = create_with_list(
             instance, db, upload.name, upload.content, is_typed=upload.is_typed, zone=zone
         )
-        token = issue_token(db, library.id)
+        token = issue_token(db, library.id, instance.now())
     publish_if_due(instance, main_list)
     return library, token
 

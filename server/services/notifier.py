@@ -60,7 +60,7 @@ def split_address(address: str) -> list[str]:
             addresses = []
             for recipient in recipients:
                 setattr(service, name, [recipient])
-                addresses.append(service.url())
+                addresses.append(service.url())  # type: ignore[no-untyped-call]
             return addresses
     return [address]
 

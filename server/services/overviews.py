@@ -16,8 +16,8 @@ from server.cache import Recommendations
 from server.errors import NotFoundError
 from server.instance import Instance
 from server.maps import papers_of
-from server.services.lists.paging import Card, Page, Paging, cards_of, page_of
-from server.services.lists.recommendations import recommendations
+from server.services.paging import Card, Page, Paging, cards_of, page_of
+from server.services.recommendations import recommendations
 from server.store.libraries import StoredLibrary
 from server.store.marks import READING
 
@@ -72,7 +72,7 @@ def _library_map(
     found = stored and _marked(stored, ranked, among, matches, saved)
     if found and found.status == "ready":
         return found
-    if not instance.maps.request(ranked.snapshot, venue):
+    if not instance.maps.request(ranked.catalog, venue):
         return LibraryMap("unavailable", "The map could not be made; the server's log says why.")
     return found or LibraryMap("pending", "The map is being made, which takes about a minute.")
 
@@ -81,7 +81,7 @@ def _marked(
     paper_map: PaperMap, ranked: Recommendations, among: Mask, matches: Matches, saved: Mask
 ) -> LibraryMap | None:
     """None if the map is an earlier one that lacks most of the papers."""
-    row_of = ranked.snapshot.index.row_of
+    row_of = ranked.catalog.index.row_of
     rows = np.array([row_of.get(paper_id, -1) for paper_id in paper_map.ids])
     kept = (rows >= 0) & among[rows]
     if kept.sum() < among.sum() / 2:
@@ -125,12 +125,12 @@ class Overview:
         as_of: datetime | None = None,
     ) -> None:
         self.ranked = ranked = recommendations(instance, library, as_of=as_of)
-        index = ranked.snapshot.index
+        index = ranked.catalog.index
         self.venues = sorted(index.search.values("venue"))
         self.venue = _find_venue(self.venues, conference) if conference else ""
-        if len(self.venues) == 1 and papers_of(ranked.snapshot, self.venues[0]).all():
+        if len(self.venues) == 1 and papers_of(ranked.catalog, self.venues[0]).all():
             self.venue = self.venues.pop()  # there is no choice
-        among = papers_of(ranked.snapshot, self.venue)
+        among = papers_of(ranked.catalog, self.venue)
         scheduled = {slot.venue for slot in index.slots if slot.start and slot.end}
         self.has_schedule = self.venue in scheduled if self.venue else bool(scheduled)
         self._is_typed, self._matches = library.is_typed, Matches(ranked.ranking, among)
@@ -181,7 +181,7 @@ class Overview:
 
     def saved_in(self, region: str) -> list[Paper]:
         rows = self._region(region).members
-        return [self.ranked.snapshot.index.papers[row] for row in rows[self._saved[rows]].tolist()]
+        return [self.ranked.catalog.index.papers[row] for row in rows[self._saved[rows]].tolist()]
 
     def _region(self, region_id: str) -> RegionSummary:
         for summary in self.map.regions:

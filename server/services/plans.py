@@ -18,7 +18,7 @@ from recommender.errors import BibscoutError
 from server.cache import LoadedCatalog, Recommendations
 from server.errors import NotFoundError
 from server.instance import Instance
-from server.services.lists.recommendations import recommendations
+from server.services.recommendations import recommendations
 from server.store import plans
 from server.store.libraries import StoredLibrary, require_library
 from server.store.marks import Mark, marks_of, past_marks_of
@@ -34,8 +34,8 @@ class LibraryPlan:
 
 def has_coming_conference(instance: Instance) -> bool:
     """Whether a session is still to end. Never waits for the index, since every page asks."""
-    snapshot, moment = instance.snapshots.loaded, instance.now()
-    slots = snapshot.index.slots if snapshot else {}
+    loaded, moment = instance.catalog.loaded, instance.now()
+    slots = loaded.index.slots if loaded else {}
     return any(slot.end and slot.end > moment for slot in slots)
 
 
@@ -49,7 +49,7 @@ def get_plan(
 ) -> LibraryPlan:
     """Marks made after `as_of` are shown, but change no room and remove no paper."""
     ranked = recommendations(instance, library, as_of=as_of)
-    conference, all_conferences = _choose(ranked.snapshot, name, instance.now())
+    conference, all_conferences = _choose(ranked.catalog, name, instance.now())
     with instance.database.read() as db:
         stored = plans.get_plan(db, library.id, conference.venue)
     choices = stored.choices
@@ -88,7 +88,7 @@ def plan_of_token(instance: Instance, feed_token: str) -> Plan:
 
 def change_choices(instance: Instance, library_id: str, name: str | None, **changes: Any) -> None:
     """Change any of `city`, `zone`, `top` and `rooms`, or add a `room` or `leave` one."""
-    conference, _ = _choose(instance.snapshots.latest_ready(), name, instance.now())
+    conference, _ = _choose(instance.catalog.latest_ready(), name, instance.now())
     if changes.get("city"):
         changes["city"] = conference.find_city(changes["city"])
     if changes.get("zone"):
@@ -111,7 +111,7 @@ def new_calendar_token(
     instance: Instance, library_id: str, name: str | None, *, replaces: bool = True
 ) -> None:
     """If it `replaces`, an earlier address stops working. Otherwise that one is kept."""
-    conference, _ = _choose(instance.snapshots.latest_ready(), name, instance.now())
+    conference, _ = _choose(instance.catalog.latest_ready(), name, instance.now())
     with instance.database.write(library_id) as db:
         require_library(db, library_id)
         stored = plans.get_plan(db, library_id, conference.venue)
@@ -134,9 +134,9 @@ def _without_overlaps(conference: Conference, rooms: Iterable[str]) -> tuple[str
 
 
 def _choose(
-    snapshot: LoadedCatalog, name: str | None, now: datetime
+    loaded: LoadedCatalog, name: str | None, now: datetime
 ) -> tuple[Conference, list[Conference]]:
-    found = conferences(snapshot.index.slots)
+    found = conferences(loaded.index.slots)
     try:
         return choose_conference(found, name, now), found
     except BibscoutError as error:

@@ -408,7 +408,7 @@ def _message(
     hits = editions.hits_of(db, delivery.edition_id)[delivery.papers_sent :] if delivery else []
     if not recipient.name_library:
         stored = interests.list_saved(db, library_id)
-        collections = {interest.name for interest in stored if interest.group_name}
+        collections = {interest.name for interest in stored if interest.kind == "group"}
         public = {hit.interest for hit in hits} - collections
         hits = [without_library(hit, public) for hit in hits]
 

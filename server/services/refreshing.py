@@ -58,7 +58,7 @@ def load_source(instance: Instance, name: str, *, accept_shorter: bool = False) 
             source = source or sources.add_source(db, report.name, claimed_until)
             sources.request_fetch(db, source.id, claimed_until)
         report = store_fetch(instance, source, report, accept_shorter=accept_shorter)
-        instance.snapshots.reload()
+        instance.catalog.reload()
     return report
 
 
@@ -92,7 +92,7 @@ def store_and_index(instance: Instance, source: StoredSource, report: FetchRepor
         report = store_fetch(instance, source, report)
         for result in report.results.values():
             result.papers.clear()
-        instance.snapshots.reload()
+        instance.catalog.reload()
         return report
     finally:
         instance.activity = ""

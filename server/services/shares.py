@@ -14,11 +14,11 @@ from recommender.export.entries import Entry, NotedPaper
 from recommender.hit import Hit
 from server.errors import NotFoundError
 from server.instance import Instance
+from server.services import lists, marks
+from server.services.interests import clean_name
 from server.services.links import Links
-from server.services.lists import lists, marks
-from server.services.lists.interests import clean_name
-from server.services.lists.lists import require_list
-from server.services.lists.recommendations import recommendations
+from server.services.lists import require_list
+from server.services.recommendations import recommendations
 from server.store import editions, shares
 from server.store.engine.database import Transaction
 from server.store.libraries import require_library

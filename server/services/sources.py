@@ -65,13 +65,13 @@ class SourceStatus:
 
 
 def catalog_status(instance: Instance) -> CatalogStatus:
-    snapshot, stored = instance.snapshots.latest_ready(), stored_sources(instance)
-    papers = len(snapshot.index.papers)
-    failing = [one for one in stored if one.problem and (snapshot.is_sample or not one.refused)]
+    loaded, stored = instance.catalog.latest_ready(), stored_sources(instance)
+    papers = len(loaded.index.papers)
+    failing = [one for one in stored if one.problem and (loaded.is_sample or not one.refused)]
     return CatalogStatus(
         papers,
-        snapshot.is_sample,
-        f"{papers} invented papers" if snapshot.is_sample else _summary(papers, stored),
+        loaded.is_sample,
+        f"{papers} invented papers" if loaded.is_sample else _summary(papers, stored),
         current_progress() or instance.activity,
         instance.embeddings.status,
         [source.problem for source in failing],
@@ -203,7 +203,7 @@ def register_sources(instance: Instance, given: Iterable[str]) -> None:
     for source in stored:
         if source.name in local:
             store_fetch(instance, source, local[source.name])
-    instance.snapshots.reload()
+    instance.catalog.reload()
 
 
 def _drop_unwanted(db: Transaction, names: list[str], now: datetime) -> None:
@@ -304,7 +304,7 @@ def remove_sources(instance: Instance, names: Iterable[str]) -> None:
             if source := sources.find_source(db, name):
                 sources.remove_source(db, source.id, instance.now())
     update_catalog(instance.database, instance.now())
-    instance.snapshots.reload()
+    instance.catalog.reload()
 
 
 def _check_allowed(name: str, is_operator: bool) -> None:

@@ -3,16 +3,17 @@
 import hashlib
 import hmac
 import secrets
+from datetime import datetime
 
-from server.instance import Instance, now
+from server.instance import Instance
 from server.store import libraries
 from server.store.engine.database import Transaction
 from server.store.libraries import StoredLibrary, require_library
 
 
-def issue_token(db: Transaction, library_id: str) -> str:
+def issue_token(db: Transaction, library_id: str, now: datetime) -> str:
     token = secrets.token_urlsafe(24)
-    libraries.add_owner_token(db, library_id, _hash(token), now())
+    libraries.add_owner_token(db, library_id, _hash(token), now)
     return token
 
 
@@ -21,7 +22,7 @@ def reissue_token(instance: Instance, library_id: str, *, revoke: bool) -> str:
         require_library(db, library_id)
         if revoke:
             libraries.revoke_owner_tokens(db, library_id)
-        return issue_token(db, library_id)
+        return issue_token(db, library_id, instance.now())
 
 
 def operator_token(instance: Instance, library_id: str) -> str:
@@ -29,7 +30,7 @@ def operator_token(instance: Instance, library_id: str) -> str:
     with instance.database.write(library_id) as db:
         require_library(db, library_id)
         token = _operator_token(instance, db, library_id)
-        libraries.add_owner_token(db, library_id, _hash(token), now())
+        libraries.add_owner_token(db, library_id, _hash(token), instance.now())
     return token
 
 

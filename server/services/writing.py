@@ -16,9 +16,9 @@ from recommender.writing.drafts import Draft
 from recommender.writing.published import Matches, find_published
 from recommender.writing.related import RelatedWork, find_related
 from server.instance import Instance
-from server.services.lists.marks import require_paper
-from server.services.lists.paging import Card
-from server.services.lists.recommendations import recommendations
+from server.services.marks import require_paper
+from server.services.paging import Card
+from server.services.recommendations import recommendations
 from server.store import libraries
 from server.store.libraries import StoredLibrary
 
@@ -35,7 +35,7 @@ def related_cards(
 ) -> RelatedCards:
     """The library does not change the order. It only marks the papers that it has."""
     ranked = recommendations(instance, library)
-    index = ranked.snapshot.index
+    index = ranked.catalog.index
     work = find_related(index, draft, top)
     cards = [
         Card(hit.paper, ranked.marks.get(hit.paper.id), hit, bool(ranked.owned[row]))
@@ -62,7 +62,7 @@ def export_chosen(
 
 
 def published_preprints(instance: Instance, library: StoredLibrary) -> Matches:
-    return instance.published.get(instance.snapshots.latest_ready(), library)
+    return instance.published.get(instance.catalog.latest_ready(), library)
 
 
 def update_upload(instance: Instance, files: Sequence[File], accepted: Collection[str]) -> Update:
@@ -70,5 +70,5 @@ def update_upload(instance: Instance, files: Sequence[File], accepted: Collectio
     if len(files) != 1:
         raise BibscoutError(f"{len(files)} files were sent", "send one .bib at a time")
     return update_file(
-        files[0], partial(find_published, instance.snapshots.latest_ready().index), accepted
+        files[0], partial(find_published, instance.catalog.latest_ready().index), accepted
     )

@@ -2,7 +2,6 @@
 
 from flask import abort, g, session
 
-from server.instance import now
 from server.services.links import Links
 from server.services.tokens import library_of
 from server.store.libraries import StoredLibrary
@@ -58,7 +57,7 @@ def owned_library(library_id: str) -> StoredLibrary:
             "link, or run “bibscout open” on the machine where bibscout runs. If it is someone "
             "else's, ask them for a read-only link from its Share panel.",
         )
-    month = f"{now():%Y-%m}"
+    month = f"{instance().now():%Y-%m}"
     if session.get("month") != month:
         session["month"] = month  # any change renews the cookie
     g.library = library  # for the templates, and for links that stay within it

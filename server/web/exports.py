@@ -14,10 +14,10 @@ from recommender.export.choices import DEFAULT_TOP, parse_top
 from recommender.export.entries import Entry, NotedPaper
 from recommender.export.formats import FORMATS, export
 from recommender.text.cleaning import tidy
-from server.services.lists import lists, search
-from server.services.lists.marks import marked_cards
-from server.services.lists.paging import Page, Paging, ranked_page
-from server.services.lists.recommendations import export_for, recommendations
+from server.services import lists, search
+from server.services.marks import marked_cards
+from server.services.paging import Page, Paging, ranked_page
+from server.services.recommendations import export_for, recommendations
 from server.services.shares import shared_papers
 from server.services.writing import export_chosen
 from server.store.libraries import StoredLibrary
@@ -50,7 +50,7 @@ def search_export(library: StoredLibrary, as_of: datetime | None) -> Response:
     names = [field.name for field in fields(search.Search)]
     wanted = {name: request.args[name] for name in names if name in request.args}
     ranked = recommendations(instance(), library, as_of=as_of)
-    paging = Paging(size=_top() or len(ranked.snapshot.index.papers))
+    paging = Paging(size=_top() or len(ranked.catalog.index.papers))
     page = search.search(ranked, search.Search(**wanted), paging)
     return _library_export(library, _not_dismissed(page), " ".join(["search", *wanted.values()]))
 

@@ -86,7 +86,7 @@ def redeem_ticket(instance: Instance, account: Account) -> tuple[StoredLibrary, 
         if library and zotero.change_account(
             db, account.id, {"ticket": None}, ticket=account.ticket
         ):
-            return library, issue_token(db, library.id)
+            return library, issue_token(db, library.id, instance.now())
     return None
 
 

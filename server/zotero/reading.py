@@ -81,7 +81,9 @@ def _from_json(data: bytes) -> Contents:
         papers=list(map(Paper.from_record, copy["papers"])),
         citation_keys=frozenset(copy["citation_keys"]),
         cut_off=False,
-        **notes,
+        merged=notes["merged"],
+        repaired=notes["repaired"],
+        skipped=notes["skipped"],
     )
     return Contents(library, [Collection(**stored) for stored in copy["collections"]])
 

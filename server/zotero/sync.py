@@ -249,7 +249,7 @@ def _unsent(run: Run) -> list[Paper]:
         # The library lacks imported recommendations, and after an undo other items too.
         entries, _ = zotero.stored_items(db, run.account.id)
     # The index also knows a retitled version, but only of papers that a source still lists.
-    owned = {paper.id for paper in run.instance.snapshots.latest().index.papers_among(entries)}
+    owned = {paper.id for paper in run.instance.catalog.latest().index.papers_among(entries)}
     in_zotero = PaperFinder(entries)
     owned |= {paper.id for paper in saved if paper in in_zotero}
     _record_delivered(run, (paper for paper in saved if paper.id in owned))

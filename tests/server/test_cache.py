@@ -13,10 +13,9 @@ import pytest
 from recommender import Index
 from recommender.reading.library import Library
 from server.backup import back_up, restore
-from server.services import libraries
+from server.services import libraries, marks
 from server.services.catalog import load_index
-from server.services.lists import marks
-from server.services.lists.recommendations import recommendations
+from server.services.recommendations import recommendations
 from server.services.refreshing import load_source
 from tests.support import invented_papers, paper, titles
 
@@ -48,11 +47,11 @@ def texts(papers):
 @pytest.mark.on_both_databases
 def test_every_process_follows_a_change_and_ranks_as_a_fresh_index(instance, start, site):
     library, other = add_library(instance), start()
-    other.snapshots.latest()
+    other.catalog.latest()
     changed = [replace(PAPERS[0], abstract="Rewritten."), *PAPERS[1:-1], KETTLES]
     publish(instance, site, changed)
     for process in (instance, other, start()):
-        index = process.snapshots.latest().index
+        index = process.catalog.latest().index
         assert texts(index.papers) == texts(changed)
         assert hits(process, library) == Index.build(index.papers).rank(PAPERS[:12], 20)
     assert texts(load_index(instance.settings, []).papers) == texts(changed)
@@ -61,21 +60,21 @@ def test_every_process_follows_a_change_and_ranks_as_a_fresh_index(instance, sta
 def test_counts_of_a_catalogue_that_a_restore_undid_are_not_used(instance, site, start, tmp_path):
     back_up(instance.settings, tmp_path / "backup.zip")
     publish(instance, site, [replace(PAPERS[0], abstract="Undone."), *PAPERS[1:]])
-    undone = instance.snapshots.latest().version
+    undone = instance.catalog.latest().version
     shutil.copytree(instance.settings.index_dir, tmp_path / "cached")
     restore(instance.settings, tmp_path / "backup.zip", replace=True)
     publish(start(), site, [*PAPERS, KETTLES])
     shutil.copytree(tmp_path / "cached", instance.settings.index_dir, dirs_exist_ok=True)
-    latest = start().snapshots.latest()
+    latest = start().catalog.latest()
     assert (latest.version, texts(latest.index.papers)) == (undone, texts([*PAPERS, KETTLES]))
 
 
 def test_the_cache_can_be_deleted_under_a_running_service(instance, start, site):
-    instance.snapshots.latest()
+    instance.catalog.latest()
     shutil.rmtree(instance.settings.cache_dir)
     publish(instance, site, [*PAPERS, KETTLES])
     for process in (instance, start()):
-        assert process.snapshots.latest().index.search.with_term("kettles").sum() == 1
+        assert process.catalog.latest().index.search.with_term("kettles").sum() == 1
 
 
 def test_damaged_counts_are_made_again(instance, start):
@@ -93,7 +92,7 @@ def test_damaged_counts_are_made_again(instance, start):
 def test_a_cache_that_cannot_be_written_costs_only_time(instance, start, data_dir, caplog):
     shutil.rmtree(data_dir / "cache", ignore_errors=True)
     (data_dir / "cache").write_text("a file in the folder's place")
-    assert len(start().snapshots.latest().index.papers) == 60
+    assert len(start().catalog.latest().index.papers) == 60
     assert "could not be cached" in caplog.text
 
 

@@ -197,7 +197,7 @@ def test_each_machine_embeds_for_itself_and_forgets_what_another_deleted(
     monkeypatch.setenv("BIBSCOUT_DATA_DIR", str(tmp_path / "other"))
     other = start()
     other.embed_new_papers()
-    assert other.embeddings.is_ready(other.snapshots.latest().version, library)
+    assert other.embeddings.is_ready(other.catalog.latest().version, library)
     delete_library(instance, library.id)
     assert list(tmp_path.rglob(library.id))
     other.embed_new_papers()

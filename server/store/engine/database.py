@@ -104,7 +104,7 @@ class Database(ABC):
 
     @contextmanager
     def read(self) -> Iterator[Transaction]:
-        """One consistent snapshot, which never waits for a writer."""
+        """One consistent loaded, which never waits for a writer."""
         with self.read_once() as connection:
             self._begin_read(connection)
             yield connection

@@ -27,7 +27,7 @@ def check_sqlite() -> None:
     if sqlite3.sqlite_version_info < _OLDEST_VERSION:
         oldest = ".".join(map(str, _OLDEST_VERSION))
         raise StorageError(
-            f"This Python has SQLite {sqlite3.sqlite_version}, and bibscout needs {oldest} or later",
+            f"This Python has SQLite {sqlite3.sqlite_version}; bibscout needs {oldest} or later",
             remedy,
         )
     with contextlib.closing(sqlite3.connect(":memory:")) as connection:

@@ -10,7 +10,7 @@ from flask import abort, request
 
 from recommender.conference.venues import slot_json
 from recommender.paper import Paper
-from server.services.lists.paging import Card, Page, Paging
+from server.services.paging import Card, Page, Paging
 from server.services.tokens import library_of
 from server.store.libraries import StoredLibrary
 from server.web.context import instance, links

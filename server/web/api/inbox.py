@@ -3,9 +3,8 @@
 from apiflask import Schema
 from apiflask.fields import Boolean, DateTime, Integer, List, Nested, String
 
-from server.services import editions, inbox
-from server.services.lists import lists
-from server.services.lists.recommendations import recommendations
+from server.services import editions, inbox, lists
+from server.services.recommendations import recommendations
 from server.store.libraries import StoredLibrary
 from server.web.api import replies
 from server.web.api.common import Json, blueprint, owner_route, page_json, paging_of

@@ -3,8 +3,7 @@
 from apiflask import FileSchema
 from flask import Response, request, url_for
 
-from server.services import libraries, versions
-from server.services.lists import interests, lists
+from server.services import interests, libraries, lists, versions
 from server.services.sources import catalog_status
 from server.store.libraries import StoredLibrary, require_library
 from server.store.versions import Change

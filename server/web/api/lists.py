@@ -3,11 +3,10 @@
 from flask import Response, url_for
 
 from recommender.errors import UnknownInterestError
-from server.services import editions
-from server.services.lists import lists
-from server.services.lists.lists import NamedList
-from server.services.lists.paging import Card, ranked_page
-from server.services.lists.recommendations import recommendations
+from server.services import editions, lists
+from server.services.lists import NamedList
+from server.services.paging import Card, ranked_page
+from server.services.recommendations import recommendations
 from server.store.libraries import StoredLibrary
 from server.web.api import replies, requests
 from server.web.api.common import (
@@ -69,7 +68,7 @@ def _recommendations(library: StoredLibrary, list_id: str | None, query: Json) -
         "owned": ranked.ranking.owned,
         "little_fits": ranked.ranking.little_fits,
         "mark_effect": ranked.mark_effect(),
-        "sample": ranked.snapshot.is_sample,
+        "sample": ranked.catalog.is_sample,
     }
 
 

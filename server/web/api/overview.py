@@ -104,7 +104,7 @@ def get_overview_papers(library: StoredLibrary, query: Json) -> Json:
 def get_map(library: StoredLibrary, query: Json) -> Json:
     """A conference's papers by similarity. The first request starts making it"""
     found = LibraryOverview(instance(), library, query["conference"])
-    ids, points, by_row = found.ranked.snapshot.index.ids, found.map.points, {}
+    ids, points, by_row = found.ranked.catalog.index.ids, found.map.points, {}
     if points:
         columns = (points.rows, points.positions, points.strong, points.fair, points.saved)
         for row, (x, y), strong, fair, saved in zip(*(c.tolist() for c in columns), strict=True):

@@ -2,9 +2,9 @@
 
 from flask import Response
 
-from server.services.lists import marks
-from server.services.lists import search as search_service
-from server.services.lists.recommendations import recommendations
+from server.services import marks
+from server.services import search as search_service
+from server.services.recommendations import recommendations
 from server.services.sources import source_names
 from server.store.libraries import StoredLibrary
 from server.store.marks import READING

@@ -8,7 +8,7 @@ from flask import Response
 from recommender.conference.plan import MAX_POSTERS, Visit
 from recommender.conference.plan import PlannedSession as PlannedVisits
 from server.services import plans
-from server.services.lists.paging import Card
+from server.services.paging import Card
 from server.store.libraries import StoredLibrary
 from server.web.api import replies
 from server.web.api.common import Json, blueprint, card_json, exports, owner_route

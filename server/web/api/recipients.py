@@ -3,8 +3,7 @@
 from apiflask import Schema
 from apiflask.fields import Boolean, DateTime, Integer, List, Nested, String
 
-from server.services import recipients
-from server.services.lists import lists
+from server.services import lists, recipients
 from server.store.libraries import StoredLibrary
 from server.store.recipients import Recipient
 from server.web.api.common import Json, blueprint, owner_route

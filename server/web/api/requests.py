@@ -10,7 +10,7 @@ from apiflask.validators import OneOf, Range
 from recommender.export.choices import DEFAULT_TOP
 from recommender.export.formats import FORMATS
 from recommender.search.filters import FILTERS
-from server.services.lists.paging import PER_PAGE
+from server.services.paging import PER_PAGE
 from server.store.marks import State
 
 _MOST_PER_PAGE = 500

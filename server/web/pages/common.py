@@ -15,7 +15,7 @@ from werkzeug import Response
 from seeds.download import is_loopback
 from server.cache import EPOCH
 from server.services.links import Links
-from server.services.lists.paging import Page, Paging
+from server.services.paging import Page, Paging
 from server.web import access
 from server.web.context import instance, links
 

@@ -7,8 +7,7 @@ from flask.typing import ResponseReturnValue
 
 from recommender.errors import BibscoutError
 from server.errors import NotFoundError
-from server.services import libraries, versions
-from server.services.lists import interests
+from server.services import interests, libraries, versions
 from server.services.writing import published_preprints
 from server.store.libraries import StoredLibrary
 from server.store.versions import Change

@@ -21,9 +21,9 @@ from feeds.schedule import DAYS, Schedule
 from recommender.conference.venues import zone_names
 from recommender.errors import BibscoutError
 from recommender.search.filters import FILTERS, Filter
-from server.services.lists import lists
-from server.services.lists.interests import interests_of, require_interest
-from server.services.lists.lists import Choices, NamedList
+from server.services import lists
+from server.services.interests import interests_of, require_interest
+from server.services.lists import Choices, NamedList
 from server.services.schedules import EditionSettings
 from server.services.sources import source_names
 from server.store.libraries import StoredLibrary

@@ -6,10 +6,9 @@ from flask.typing import ResponseReturnValue
 from recommender.errors import UnknownInterestError
 from recommender.ranking import LITTLE_FITS, LITTLE_FITS_SELECTION
 from server.errors import BusyError
-from server.services import editions, libraries
-from server.services.lists import lists
-from server.services.lists.paging import list_page
-from server.services.lists.recommendations import no_match_warnings, recommendations
+from server.services import editions, libraries, lists
+from server.services.paging import list_page
+from server.services.recommendations import no_match_warnings, recommendations
 from server.services.sources import catalog_status
 from server.store.libraries import StoredLibrary
 from server.web import access

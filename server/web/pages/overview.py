@@ -9,7 +9,7 @@ from recommender.arrays import Integers
 from recommender.conference.map import HEIGHT, WIDTH
 from recommender.ranking import LITTLE_FITS
 from server.errors import NotFoundError
-from server.services.lists import lists
+from server.services import lists
 from server.services.overviews import Overview
 from server.services.sources import catalog_status
 from server.store.libraries import StoredLibrary

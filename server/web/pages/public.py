@@ -9,8 +9,8 @@ from flask.typing import ResponseReturnValue
 
 from feeds.syndication import FeedFormat
 from server.services.feeds import find_feed, write_list_feed
-from server.services.lists.search import get_paper
 from server.services.plans import plan_of_token
+from server.services.search import get_paper
 from server.web import access
 from server.web.context import instance, links
 from server.web.exports import paper_export
@@ -67,5 +67,5 @@ def export(paper_id: str) -> Response:
 @blueprint.get("/healthz")
 @guard(Guard.UNLIMITED)
 def health() -> dict[str, Any]:
-    snapshot = instance().snapshots.latest_ready()
+    snapshot = instance().catalog.latest_ready()
     return {"papers": len(snapshot.index.papers), "sample": snapshot.is_sample}

@@ -6,8 +6,8 @@ from typing import Any, get_args
 from flask import abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from server.services.lists import marks
-from server.services.lists.search import with_reasons
+from server.services import marks
+from server.services.search import with_reasons
 from server.store.libraries import StoredLibrary
 from server.store.marks import READING, Mark, State
 from server.web.context import instance

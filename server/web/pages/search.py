@@ -5,10 +5,10 @@ from dataclasses import fields
 from flask import render_template, request
 from flask.typing import ResponseReturnValue
 
-from server.services.lists import search as search_service
-from server.services.lists.paging import Paging
-from server.services.lists.recommendations import recommendations
-from server.services.lists.search import Search
+from server.services import search as search_service
+from server.services.paging import Paging
+from server.services.recommendations import recommendations
+from server.services.search import Search
 from server.store.libraries import StoredLibrary
 from server.web.context import instance
 from server.web.exports import search_export

@@ -6,8 +6,8 @@ from flask.typing import ResponseReturnValue
 
 from feeds.syndication import FeedFormat, write_feed
 from recommender.hit import Hit
-from server.services.lists.marks import get_marks
-from server.services.lists.paging import Card, Page
+from server.services.marks import get_marks
+from server.services.paging import Card, Page
 from server.services.shares import share_of_token, shared_feed, shared_papers
 from server.web import access
 from server.web.context import instance, links

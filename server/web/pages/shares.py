@@ -4,7 +4,7 @@ from flask import flash, g, request
 from flask.typing import ResponseReturnValue
 
 from server.services import shares
-from server.services.lists.interests import LONGEST_NAME
+from server.services.interests import LONGEST_NAME
 from server.store.libraries import StoredLibrary
 from server.web.context import instance, links
 from server.web.pages.common import LIST, OWNED, blueprint, network_links, see

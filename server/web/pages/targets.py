@@ -4,8 +4,7 @@ from flask import flash, request
 from flask.typing import ResponseReturnValue
 
 from recommender.errors import BibscoutError
-from server.services import recipients
-from server.services.lists import lists
+from server.services import lists, recipients
 from server.store.libraries import StoredLibrary
 from server.store.recipients import Recipient
 from server.web.context import instance

@@ -1,12 +1,12 @@
 """Connecting a library to a Zotero account."""
 
+import secrets
 from http import HTTPStatus
 
 from apiflask import APIBlueprint
 from flask import abort, flash, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 
-from server.instance import now
 from server.store.libraries import StoredLibrary
 from server.store.zotero import Account
 from server.web import access
@@ -33,15 +33,14 @@ def start() -> ResponseReturnValue:
         del session[_TICKET]
         flash(owned[0].id, "welcome")
         return redirect(url_for(".account", library_id=owned[0].id), 303)
+    # The form's page makes it, so that both requests of a double click have the same.
+    ticket = session.setdefault(_TICKET, secrets.token_urlsafe())
     if request.method != "POST":
         return _page(None, pending)
     try:
         if request.form.get("action") == "key":
-            session[_TICKET] = accounts.connect_new(
-                instance(), request.form.get("key", ""), request.form.get("zone", "")
-            )
-            if pending:
-                accounts.disconnect(instance(), pending)
+            key, zone = request.form.get("key", ""), request.form.get("zone", "")
+            accounts.connect_new(instance(), key, ticket, zone)
         else:
             _act(pending)
     except ZoteroError as error:
@@ -53,7 +52,7 @@ def start() -> ResponseReturnValue:
 @guard(Guard.COSTLY)
 def account(library_id: str) -> ResponseReturnValue:
     library = access.owned_library(library_id)
-    known = accounts.source_account_of(instance(), library.id)
+    known = accounts.last_account_of(instance(), library.id)
     if request.method != "POST":
         return _page(library, known)
     form, key = request.form, request.form.get("key", "")
@@ -110,7 +109,9 @@ def _page(
 ) -> ResponseReturnValue:
     connected = known if known and not known.disconnected_at else None
     is_busy = bool(
-        connected and connected.prefix and (connected.run_id or connected.next_due_at <= now())
+        connected
+        and connected.prefix
+        and (connected.run_id or connected.next_due_at <= instance().now())
     )
     # A routine sync must not reload a form that is being filled in.
     is_awaited = bool(known and (known.synced_at is None or "waiting" in request.args))

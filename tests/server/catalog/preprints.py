@@ -43,7 +43,7 @@ def announce(instance, arxiv, announced, days=1):
 
 
 def listed(instance):
-    return {one.title: one for one in instance.snapshots.latest().index.papers}
+    return {one.title: one for one in instance.catalog.latest().index.papers}
 
 
 class Reader:

@@ -135,7 +135,7 @@ def test_preprint_site_and_pmlr_are_one_paper_that_is_sent_once(preprints, arxiv
     assert (found.venue, found.pages, found.publisher) == ("ICML 2026", "10–19", "PMLR")
     assert (found.topic, found.distinctions) == ("Tea", ("oral",))
     assert {"arxiv:2610.00001", "openreview:forum1", "pmlr:v306-paper1"} <= set(found.identifiers)
-    assert preprints.snapshots.latest().origins[found.id].source_ids == (1, 2)
+    assert preprints.catalog.latest().origins[found.id].source_ids == (1, 2)
     assert reader.sent() == [(guid, RETITLED.title)]
 
 

@@ -31,7 +31,7 @@ def refresh_later(clock):
 
 
 def by_id(instance):
-    return {one.id: one for one in instance.snapshots.latest().index.papers}
+    return {one.id: one for one in instance.catalog.latest().index.papers}
 
 
 def test_the_sample_stands_in_until_a_retry_succeeds(site, start, refresh_later):

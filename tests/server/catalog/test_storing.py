@@ -83,7 +83,7 @@ def test_an_interrupted_source_is_finished_by_its_next_fetch(
 def test_the_sample_stays_until_the_first_source_is_whole(start, teapots, between_batches):
     instance, other = start(), start()
     seen = []
-    between_batches(lambda: seen.append(other.snapshots.latest().is_sample))
+    between_batches(lambda: seen.append(other.catalog.latest().is_sample))
     load_source(instance, teapots())
     assert (seen, sorted(listed(other))) == ([True], sorted(TEAPOTS))
 
@@ -108,7 +108,7 @@ def test_a_fetch_that_is_overtaken_undoes_nothing(
     }
     between_batches(actions[meanwhile])
     load_source(instance, name)
-    titles = [paper.title for paper in instance.snapshots.latest().index.papers]
+    titles = [paper.title for paper in instance.catalog.latest().index.papers]
     assert sorted(titles) == sorted([*before, *added])
 
 

@@ -121,7 +121,7 @@ def test_the_library_is_never_overwritten(mine):
 
 
 def test_rank_does_not_fall_back_on_the_sample(mine, start):
-    assert start().snapshots.latest().is_sample
+    assert start().catalog.latest().is_sample
     message = refusal("rank", mine)
     assert "BIBSCOUT_OFFLINE" in message
     assert "--catalog" in message

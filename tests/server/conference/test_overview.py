@@ -72,7 +72,7 @@ def test_one_conference_of_several_can_be_chosen(owner, instance, tmp_path):
     other = tmp_path / "other.bib"
     other.write_text("@article{a, title = {Replay for Continual Learning}, journal = {Tea & Cake}}")
     load_source(instance, str(other))
-    instance.snapshots.latest()
+    instance.catalog.latest()
     assert owner.get("/overview")["papers"] == 61
     assert owner.get("/overview", conference="icml-2026")["papers"] == 60
     assert owner.get("/overview/map", conference="Tea & Cake")["status"] == "unavailable"
@@ -128,12 +128,12 @@ def test_new_papers_bring_a_new_map_and_new_boards_do_not(owner, instance, site)
     ready_map(owner, instance)
     site.list_rows([row | {"poster_position": "#1"} for row in schedule_rows(PAPERS)])
     load_source(instance, "icml-2026")
-    instance.snapshots.latest()
+    instance.catalog.latest()
     assert owner.get("/overview/map")["status"] == "ready"
 
     site.list_on_site([*PAPERS, replace(PAPERS[0], title="Brewing Green Tea", abstract="Leaves.")])
     load_source(instance, "icml-2026")
-    instance.snapshots.latest()
+    instance.catalog.latest()
     earlier = owner.get("/overview/map")
     assert earlier["status"] == "pending"
     assert sum(len(region["points"]) for region in earlier["regions"]) == 60

@@ -6,9 +6,9 @@ from recommender.export.entries import NotedPaper
 from recommender.export.formats import export
 from server.services import inbox
 from server.services.libraries import all_libraries
-from server.services.lists.lists import get_list
-from server.services.lists.paging import Paging
-from server.services.lists.recommendations import recommendations
+from server.services.lists import get_list
+from server.services.paging import Paging
+from server.services.recommendations import recommendations
 from server.services.refreshing import refresh_due_sources
 from server.services.sources import register_sources
 from server.web.app import create_app

@@ -49,7 +49,7 @@ def test_the_api_lists_them_and_follows_the_catalogue_and_the_library(owner, sit
     assert found["doubtful"][0]["doubt"] == "They have no author in common."
     site.list_on_site([*PAPERS, LATE])
     load_source(instance, "icml-2026")
-    instance.snapshots.latest()
+    instance.catalog.latest()
     assert keys(owner.get("/published")["items"]) == ["sure", "late"]
     owner.upload(owner.call("POST", "/published", data={"file": upload()}).data)
     assert owner.get("/published")["items"] == []

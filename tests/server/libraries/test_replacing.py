@@ -201,7 +201,7 @@ def watched(owner, instance, tmp_path):
     path.write_bytes(WIDE_LIBRARY)
     library_id = watch_files(instance, [path])
     with instance.database.write() as db:
-        owner.token = issue_token(db, library_id)
+        owner.token = issue_token(db, library_id, instance.now())
     owner.links = {"library": f"http://localhost/api/v1/libraries/{library_id}"}
     owner.page = owner.client.get(f"/open/{owner.token}").location
 

@@ -6,7 +6,7 @@ import feedparser
 import pytest
 
 from recommender.export.formats import FORMATS
-from server.services.lists import shared_papers
+from server.services import shared_papers
 from server.web.app import create_app
 from tests.server.owner import Owner
 from tests.support import WIDE_LIBRARY, invented_papers, read, titles

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
 
 from server.errors import StorageError
-from server.services.lists import lists as list_service
+from server.services import lists as list_service
 from server.services.tokens import library_of
 from server.store import lists
 from server.store.engine import database

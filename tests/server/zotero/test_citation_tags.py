@@ -22,7 +22,7 @@ def tags_of(client, instance, tmp_path):
     refresh_due_sources(instance)
 
     def tags_of(title):
-        [paper] = (one for one in instance.snapshots.latest().index.papers if one.title == title)
+        [paper] = (one for one in instance.catalog.latest().index.papers if one.title == title)
         page = html.fromstring(client.get(f"/papers/{paper.id}").text)
         return {tag.get("name"): tag.get("content") for tag in page.xpath("//meta[@name]")}
 

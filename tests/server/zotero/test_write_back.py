@@ -21,7 +21,7 @@ from tests.zotero_stand_in import KEY, USER, Reply, cut_off, too_many_requests
 
 @pytest.fixture
 def papers(instance):
-    return instance.snapshots.latest().index.papers
+    return instance.catalog.latest().index.papers
 
 
 @pytest.fixture
@@ -149,7 +149,7 @@ def test_an_invented_paper_is_never_sent(zotero, shelf, start, synced, tmp_path,
     library.instance = instance
     accounts.connect(instance, library.id, KEY, USER)
     accounts.start_writing_back(instance, library.account, "")
-    mark(library, instance.snapshots.latest().index.papers[:3])
+    mark(library, instance.catalog.latest().index.papers[:3])
     assert (library.sync(), batches(zotero)) == ([], [])
 
 

@@ -88,7 +88,7 @@ def _provenance(db: sa.Connection, library_id: str, name: str, change: Any) -> d
 
 
 def _number_replacements(db: sa.Connection) -> None:
-    added = [
+    added: list[sa.Column[Any]] = [
         sa.Column("number", sa.Integer(), server_default="1", nullable=False),
         sa.Column("previous_name", sa.Text(), server_default="", nullable=False),
         sa.Column("previous_entries", sa.Integer(), server_default="0", nullable=False),

@@ -12,9 +12,9 @@ from recommender.errors import BibscoutError
 from recommender.search.filters import FILTERS, Filter
 from recommender.text.cleaning import tidy
 from server.errors import NotFoundError, QuotaError
-from server.instance import Instance, now
+from server.instance import Instance
 from server.services.editions import publish_if_due
-from server.services.lists.interests import (
+from server.services.interests import (
     LONGEST_NAME,
     change_interest,
     clean_name,
@@ -130,7 +130,7 @@ def _add_list(
     name = names.get(fields.get("interest_id", ""), "New list")[:LONGEST_NAME]
     options = replace(ListOptions(name=name, zone=stored[0].options.zone), **fields)
     followed = "" if options.schedule else instance.settings.schedule.text
-    return lists.create_list(db, library_id, options, followed, now())
+    return lists.create_list(db, library_id, options, followed, instance.now())
 
 
 def change_list(
@@ -153,12 +153,12 @@ def change_list(
             before,
             options=options,
             schedule="" if options.schedule else new.schedule.text,
-            next_due_at=before.next_due_at if same_times else new.after(now()),
-            changed_at=now(),
+            next_due_at=before.next_due_at if same_times else new.after(instance.now()),
+            changed_at=instance.now(),
         )
         stops_skipping = options.repeats and not before.options.repeats
         if options.selection != before.options.selection or stops_skipping or before.needs_refill:
-            changed = replace(changed, needs_refill=True, next_due_at=now())
+            changed = replace(changed, needs_refill=True, next_due_at=instance.now())
         lists.save_list(db, changed)
     if changed.needs_refill:
         publish_if_due(instance, changed)
@@ -169,7 +169,9 @@ def replace_feed_token(instance: Instance, library_id: str, list_id: str) -> Nam
     with instance.database.write(library_id) as db:
         before = require_list(db, library_id, list_id)
         token, salt = lists.new_feed_token(), secrets.token_hex(4)
-        lists.save_list(db, replace(before, feed_token=token, guid_salt=salt, changed_at=now()))
+        lists.save_list(
+            db, replace(before, feed_token=token, guid_salt=salt, changed_at=instance.now())
+        )
     return get_list(instance, library_id, list_id)
 
 

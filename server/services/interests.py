@@ -9,8 +9,8 @@ from recommender.errors import BibscoutError, UnknownInterestError
 from recommender.interests import Interest, choose_interest
 from recommender.profile import Profile
 from recommender.text.cleaning import tidy
-from server.instance import Instance, now
-from server.services.lists.recommendations import recommendations
+from server.instance import Instance
+from server.services.recommendations import recommendations
 from server.store import interests
 from server.store.libraries import StoredLibrary, require_library
 
@@ -98,5 +98,5 @@ def change_interest(
         require_library(db, library.id)
         level = chosen.level if muted is None else "off" if muted else "normal"
         saved = replace(chosen, id=chosen.id or secrets.token_hex(8), name=name, level=level)
-        interests.save_interest(db, library.id, saved, now())
+        interests.save_interest(db, library.id, saved, instance.now())
     return saved

@@ -13,7 +13,7 @@ from recommender.paper import Paper
 from recommender.search.search import search_with_notes
 from server.errors import NotFoundError
 from server.instance import Instance
-from server.services.lists.paging import Card, Page, Paging, page_of
+from server.services.paging import Card, Page, Paging, page_of
 from server.store import catalog, marks
 from server.store.engine.database import Transaction
 from server.store.libraries import require_library

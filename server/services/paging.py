@@ -64,7 +64,7 @@ def list_page(ranked: Recommendations, paging: Paging) -> Page:
 
 def cards_of(ranked: Recommendations, hits: list[Hit]) -> list[Card]:
     def card(hit: Hit) -> Card:
-        row, mark = ranked.snapshot.index.row_of[hit.paper.id], ranked.marks.get(hit.paper.id)
+        row, mark = ranked.catalog.index.row_of[hit.paper.id], ranked.marks.get(hit.paper.id)
         return Card(hit.paper, mark, hit, bool(ranked.owned[row]), bool(ranked.followed[row]))
 
     return list(map(card, hits))

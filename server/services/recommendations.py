@@ -25,15 +25,15 @@ def recommendations(
     options = ListOptions()
     if paper_list:
         options = paper_list.options.with_default_sources(library.source_ids)
-    snapshot = instance.snapshots.latest_ready()
-    return instance.rankings.get(snapshot, library, options, interest=interest, as_of=as_of)
+    loaded = instance.catalog.latest_ready()
+    return instance.rankings.get(loaded, library, options, interest=interest, as_of=as_of)
 
 
 def no_match_warnings(
     library: StoredLibrary, ranked: Recommendations, paper_list: PaperList
 ) -> list[str]:
     """A warning for each typed word or followed author that matches no paper."""
-    index, found = ranked.snapshot.index, []
+    index, found = ranked.catalog.index, []
     if library.is_typed:
         for topic in ranked.ranking.profile.entries:
             for word in unknown_words(index, topic.title):

@@ -17,9 +17,9 @@ from recommender.search.search import LONGEST_SEARCH, SearchIndex
 from server.cache import EPOCH, Recommendations
 from server.errors import NotFoundError
 from server.instance import Instance
-from server.services.lists.marks import require_paper
-from server.services.lists.paging import Card, Page, Paging, cards_of, ranked_page
-from server.services.lists.recommendations import recommendations
+from server.services.marks import require_paper
+from server.services.paging import Card, Page, Paging, cards_of, ranked_page
+from server.services.recommendations import recommendations
 from server.store import libraries
 from server.store.libraries import StoredLibrary
 
@@ -48,7 +48,7 @@ class Facets:
 
 
 def facets(instance: Instance) -> Facets:
-    search_index = instance.snapshots.latest_ready().index.search
+    search_index = instance.catalog.latest_ready().index.search
     topics = search_index.values("topic")
     areas = {topic.partition(" › ")[0] for topic in topics}
     return Facets(
@@ -62,7 +62,7 @@ def search(ranked: Recommendations, wanted: Search, paging: Paging) -> Page:
 
 
 def search_query(ranked: Recommendations, wanted: Search) -> Query:
-    return ranked.snapshot.index.search.search(wanted.q).query
+    return ranked.catalog.index.search.search(wanted.q).query
 
 
 def search_ranking(ranked: Recommendations, wanted: Search) -> Ranking:
@@ -70,7 +70,7 @@ def search_ranking(ranked: Recommendations, wanted: Search) -> Ranking:
 
     Within that, what fits the library best.
     """
-    search_index = ranked.snapshot.index.search
+    search_index = ranked.catalog.index.search
     closeness = search_index.search(wanted.q).closeness
     found = closeness > 0
     if wanted.venue:
@@ -96,7 +96,7 @@ def get_paper(instance: Instance, paper_id: str) -> Paper:
 
 def card_of(instance: Instance, library: StoredLibrary, paper_id: str) -> Card:
     paper, ranked = get_paper(instance, paper_id), recommendations(instance, library)
-    mark, index = ranked.marks.get(paper.id), ranked.snapshot.index
+    mark, index = ranked.marks.get(paper.id), ranked.catalog.index
     if paper.id not in index.row_of:
         return Card(paper, mark)
     if mark and mark.state:  # or the paper would be its own reason
@@ -112,7 +112,7 @@ def with_reasons(instance: Instance, library: StoredLibrary, page: Page) -> Page
     if not page.cards:
         return page
     ranked = recommendations(instance, library, as_of=EPOCH)
-    row_of, shown = ranked.snapshot.index.row_of, np.zeros_like(ranked.owned)
+    row_of, shown = ranked.catalog.index.row_of, np.zeros_like(ranked.owned)
     shown[[row_of[card.paper.id] for card in page.cards if card.paper.id in row_of]] = True
     hits = ranked.ranking.refilter(shown, shown).hits(0, None)
     matched = {card.paper.id: card for card in cards_of(ranked, hits)}
@@ -131,7 +131,7 @@ def similar(
 ) -> Page:
     """Ranked as if these papers were the library."""
     ranked = recommendations(instance, library)
-    index = ranked.snapshot.index
+    index = ranked.catalog.index
     return ranked_page(ranked, paging, Ranker(build_profile(index, papers, recency=False)).rank())
 
 

@@ -1,1 +1,0 @@
-"""A library's lists, interests, marks and searches."""

@@ -53,8 +53,8 @@ def list_changes(db: Transaction, library_id: str, limit: int | None = None) -> 
     """The latest first."""
     columns = replacements.c["id", "replaced_at", "difference", "previous_name", "previous_entries"]
     query = select(*columns).filter_by(library_id=library_id).order_by(replacements.c.number.desc())
-    rows: list[dict[str, Any]] = [row._asdict() for row in db.execute(query.limit(limit))]
-    return [Change(**row | {"difference": Difference(**row["difference"])}) for row in rows]
+    rows = db.execute(query.limit(limit))
+    return [Change(**{**row._asdict(), "difference": Difference(**row.difference)}) for row in rows]
 
 
 def last_change(db: Transaction, library_id: str) -> Change | None:

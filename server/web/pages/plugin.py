@@ -33,7 +33,7 @@ def connect(library_id: str) -> ResponseReturnValue:
             "plugin.html", library=library, overview=overview(instance(), library.id)
         )
     with instance().database.write(library.id) as db:
-        token = issue_token(db, library.id, instance.now())
+        token = issue_token(db, library.id, instance().now())
     # In the fragment, the token reaches no log if the string is pasted into a browser.
     connection = url_for("api.get_library", library_id=library.id, _anchor=token, _external=True)
     page = render_template("plugin.html", library=library, connection=connection)

@@ -9,7 +9,7 @@ from server.services.libraries import all_libraries, delete_library, overview
 from server.services.links import Links
 from server.services.lists import get_list
 from server.services.recipients import add_recipients
-from server.services.tokens import reissue_token
+from server.services.tokens import Revoked, reissue_token, revoke_access
 
 _id_argument = click.argument("library_id", metavar="ID")
 
@@ -41,12 +41,30 @@ def list_() -> None:
 
 @libraries.command()
 @_id_argument
-@click.option("--revoke", is_flag=True, help="Also end every earlier link, browser and plugin.")
+@click.option(
+    "--revoke",
+    is_flag=True,
+    help="Also end every earlier link, share, calendar and feed address, recipient and Zotero key.",
+)
 def reissue(library_id: str, revoke: bool) -> None:
     """Print a new owner link."""
     instance = open_instance()
-    token = reissue_token(instance, library_id, revoke=revoke)
+    if revoke:
+        click.echo(_describe(revoke_access(instance, library_id)), err=True)
+    token = reissue_token(instance, library_id)
     click.echo(Links(service_address(instance.settings)).owner(token))
+
+
+def _describe(revoked: Revoked) -> str:
+    return (
+        "Every earlier owner link has ended, also in browsers and the plugin. So have these:\n"
+        f"  Shared links: {revoked.shares}\n"
+        f"  Calendar addresses: {revoked.calendars}\n"
+        f"  Feed addresses: {revoked.feeds}\n"
+        f"  Recipients of mail and chat: {revoked.recipients}\n"
+        f"  Zotero keys: {revoked.zotero_keys}\n"
+        "Open the new link to subscribe, share and connect again."
+    )
 
 
 @libraries.command()

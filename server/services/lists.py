@@ -1,6 +1,5 @@
 """Making, changing and deleting a library's lists."""
 
-import secrets
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import partial
@@ -167,11 +166,8 @@ def change_list(
 
 def replace_feed_token(instance: Instance, library_id: str, list_id: str) -> NamedList:
     with instance.database.write(library_id) as db:
-        before = require_list(db, library_id, list_id)
-        token, salt = lists.new_feed_token(), secrets.token_hex(4)
-        lists.save_list(
-            db, replace(before, feed_token=token, guid_salt=salt, changed_at=instance.now())
-        )
+        require_list(db, library_id, list_id)
+        lists.replace_feed_token(db, list_id, instance.now())
     return get_list(instance, library_id, list_id)
 
 

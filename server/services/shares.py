@@ -9,7 +9,7 @@ from datetime import datetime
 from feeds.editions import Notice
 from feeds.rendering import without_library
 from feeds.syndication import Feed, FeedLinks, Item
-from recommender.errors import UnknownInterestError
+from recommender.errors import BibscoutError, UnknownInterestError
 from recommender.export.entries import Entry, NotedPaper
 from recommender.hit import Hit
 from server.errors import NotFoundError
@@ -42,12 +42,26 @@ def get_share(instance: Instance, library_id: str, list_id: str | None) -> Share
 
 
 def set_share(
-    instance: Instance, library_id: str, list_id: str | None, *, title: str, show_private: bool
+    instance: Instance,
+    library_id: str,
+    list_id: str | None,
+    *,
+    title: str,
+    show_private: bool,
+    share_id: str = "",
 ) -> Share:
-    """Make the link, or change what it shows. An existing link keeps its address."""
+    """Make the link, or change what it shows. An existing link keeps its address.
+
+    `share_id` is that of the link that a form showed, which may have ended since.
+    """
     title = clean_name(title.strip() or default_title(list_id))
     with instance.database.write(library_id) as db:
         before = _find(db, library_id, list_id)
+        if share_id and (before is None or before.id != share_id):
+            raise BibscoutError(
+                "That link has ended since this page was opened, so nothing was changed",
+                "reload the page to see what is shared now",
+            )
         share = Share(
             id=before.id if before else secrets.token_hex(8),
             library_id=library_id,
@@ -65,7 +79,7 @@ def revoke_share(instance: Instance, library_id: str, list_id: str | None) -> No
     """A link that is already gone, as after a double click, is no error."""
     with instance.database.write(library_id) as db:
         if _find(db, library_id, list_id):
-            shares.delete_share(db, library_id, list_id)
+            shares.delete_shares(db, library_id=library_id, list_id=list_id)
 
 
 def _find(db: Transaction, library_id: str, list_id: str | None) -> Share | None:

@@ -3,12 +3,24 @@
 import hashlib
 import hmac
 import secrets
+from dataclasses import dataclass
 from datetime import datetime
 
 from server.instance import Instance
-from server.store import libraries
+from server.store import libraries, lists, plans, recipients, shares, zotero
 from server.store.engine.database import Transaction
 from server.store.libraries import StoredLibrary, require_library
+
+
+@dataclass(frozen=True)
+class Revoked:
+    """How many of each kind have ended, beside the owner links."""
+
+    shares: int
+    calendars: int
+    feeds: int
+    recipients: int
+    zotero_keys: int
 
 
 def issue_token(db: Transaction, library_id: str, now: datetime) -> str:
@@ -17,12 +29,36 @@ def issue_token(db: Transaction, library_id: str, now: datetime) -> str:
     return token
 
 
-def reissue_token(instance: Instance, library_id: str, *, revoke: bool) -> str:
+def reissue_token(instance: Instance, library_id: str) -> str:
     with instance.database.write(library_id) as db:
         require_library(db, library_id)
-        if revoke:
-            libraries.revoke_owner_tokens(db, library_id)
         return issue_token(db, library_id, instance.now())
+
+
+def revoke_access(instance: Instance, library_id: str) -> Revoked:
+    """End every owner link, and all that the holder of one could have set up or copied."""
+    with instance.database.write(library_id) as db:
+        require_library(db, library_id)
+        libraries.revoke_owner_tokens(db, library_id)
+        list_ids = [paper_list.id for paper_list in lists.lists_of(db, library_id)]
+        for list_id in list_ids:
+            lists.replace_feed_token(db, list_id, instance.now())
+
+        # A stranger's key would go on receiving saved papers and notes, and replacing the entries.
+        account = zotero.find_account(db, library_id=library_id)
+        has_key = bool(account and account.sealed_key)
+        if account and has_key:
+            zotero.disconnect_account(db, account, instance.now())
+
+        revoked = Revoked(
+            shares=shares.delete_shares(db, library_id=library_id),
+            calendars=plans.end_calendars(db, library_id),
+            feeds=len(list_ids),
+            recipients=sum(recipients.delete_recipients(db, list_id=one) for one in list_ids),
+            zotero_keys=int(has_key),
+        )
+    instance.database.erase_deleted()
+    return revoked
 
 
 def operator_token(instance: Instance, library_id: str) -> str:

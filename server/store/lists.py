@@ -50,10 +50,6 @@ class PaperList:
     needs_refill: bool = False  # its selection has changed since its last edition
 
 
-def new_feed_token() -> str:
-    return secrets.token_urlsafe(24)
-
-
 def create_list(
     db: Transaction, library_id: str, options: ListOptions, schedule: str, now: datetime
 ) -> PaperList:
@@ -63,7 +59,7 @@ def create_list(
     created = PaperList(
         id=secrets.token_hex(8),
         library_id=library_id,
-        feed_token=new_feed_token(),
+        feed_token=secrets.token_urlsafe(24),
         schedule=schedule,
         last_run_at=None,
         next_due_at=now,
@@ -118,6 +114,11 @@ def lists_dated_after(db: Transaction, moment: datetime, due_after: datetime) ->
 
 def save_list(db: Transaction, changed: PaperList) -> None:
     db.execute(update(lists).filter_by(id=changed.id).values(asdict(changed)))
+
+
+def replace_feed_token(db: Transaction, list_id: str, now: datetime) -> None:
+    values = {"feed_token": secrets.token_urlsafe(24), "guid_salt": secrets.token_hex(4)}
+    db.execute(update(lists).filter_by(id=list_id).values(changed_at=now, **values))
 
 
 def delete_list(db: Transaction, list_id: str) -> None:

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict, dataclass, field
 
-from sqlalchemy import delete, insert, select
+from sqlalchemy import delete, insert, select, update
 
 from recommender.conference.plan import PlanChoices
 from server.store.engine.database import Transaction
@@ -26,6 +26,12 @@ def save_plan(db: Transaction, library_id: str, venue: str, plan: StoredPlan) ->
     key = {"library_id": library_id, "venue": venue}
     db.execute(delete(plans).filter_by(**key))
     db.execute(insert(plans).values(**key, **asdict(plan.choices), feed_token=plan.feed_token))
+
+
+def end_calendars(db: Transaction, library_id: str) -> int:
+    """Returns how many addresses there were."""
+    query = update(plans).filter_by(library_id=library_id).where(plans.c.feed_token.is_not(None))
+    return db.execute(query.values(feed_token=None)).rowcount
 
 
 def find_by_token(db: Transaction, feed_token: str) -> tuple[str, str] | None:

@@ -56,7 +56,7 @@ def change_recipient(
 
 def delete_recipients(db: Transaction, **where: Any) -> int:
     """Returns how many there were."""
-    return len(db.scalars(delete(recipients).filter_by(**where).returning(recipients.c.id)).all())
+    return db.execute(delete(recipients).filter_by(**where)).rowcount
 
 
 def due_recipients(db: Transaction, now: datetime, latest: datetime) -> list[Recipient]:

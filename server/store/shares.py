@@ -26,9 +26,10 @@ def find_share(db: Transaction, **where: str | None) -> Share | None:
 
 
 def save_share(db: Transaction, share: Share) -> None:
-    delete_share(db, share.library_id, share.list_id)
+    delete_shares(db, library_id=share.library_id, list_id=share.list_id)
     db.execute(insert(shares).values(asdict(share)))
 
 
-def delete_share(db: Transaction, library_id: str, list_id: str | None) -> None:
-    db.execute(delete(shares).filter_by(library_id=library_id, list_id=list_id))
+def delete_shares(db: Transaction, **where: str | None) -> int:
+    """Returns how many there were."""
+    return db.execute(delete(shares).filter_by(**where)).rowcount

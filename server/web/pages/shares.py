@@ -27,8 +27,14 @@ def share_state(list_id: str | None) -> dict[str, object]:
 @blueprint.post(f"{LIST}/share")
 @blueprint.post(f"{_READING_LIST}/share")
 def share(library: StoredLibrary, list_id: str | None = None) -> ResponseReturnValue:
-    title, show_private = request.form.get("title", ""), "show_private" in request.form
-    shares.set_share(instance(), library.id, list_id, title=title, show_private=show_private)
+    shares.set_share(
+        instance(),
+        library.id,
+        list_id,
+        title=request.form.get("title", ""),
+        show_private="show_private" in request.form,
+        share_id=request.form.get("share", ""),
+    )
     return _back(list_id, "share")
 
 

@@ -6,7 +6,7 @@ import feedparser
 import pytest
 
 from recommender.export.formats import FORMATS
-from server.services import shared_papers
+from server.services import shares
 from server.web.app import create_app
 from tests.server.owner import Owner
 from tests.support import WIDE_LIBRARY, invented_papers, read, titles
@@ -129,7 +129,7 @@ def test_a_list_shows_its_best_papers_and_its_editions(owner, visitor, monkeypat
     assert [item.title for item in feed(visitor, links)] == sent
     assert "Save or dismiss" not in visitor.get(links["rss"]).text
 
-    monkeypatch.setattr(shared_papers, "MAX_PAPERS", 3)
+    monkeypatch.setattr(shares, "MAX_PAPERS", 3)
     asked = visitor.get(links["bibtex"], query_string={"top": "all", "interest": "other"})
     assert titles(read(asked.data).papers) == fitting[:3]
 
@@ -181,6 +181,21 @@ def test_the_panel_makes_changes_and_revokes_a_link(owner, visitor):
         assert owner.client.get(url).text == seen.text
         owner.submit(f"{path}/share/delete")
         assert visitor.get(url).status_code == 404
+
+
+def test_a_form_of_a_link_that_has_ended_shares_nothing(owner, visitor):
+    owner.mark(owner.papers()[0], note=NOTE)
+    page = owner.client.get(owner.submit("/reading-list/share").location).text
+    stale = {"share": re.search(r'name="share" value="(\w+)"', page)[1], "show_private": "on"}
+    assert owner.submit("/reading-list/share", **stale).status_code == 303
+
+    owner.ok("DELETE", "/reading-list/share")
+    assert "has ended" in owner.submit("/reading-list/share", **stale).text
+    assert owner.call("GET", "/reading-list/share").status_code == 404
+
+    links = share(owner)
+    owner.submit("/reading-list/share", **stale)
+    assert "PRIVATE" not in visitor.get(links["page"]).text
 
 
 def test_a_long_reading_list_comes_in_pages(owner, visitor):

@@ -4,10 +4,15 @@ import re
 
 import pytest
 
+from server.services.recipients import add_recipients, send_due_messages
 from server.services.refreshing import load_source
 from server.web.app import create_app
+from server.zotero.accounts import connect
+from server.zotero.sync import sync_due_accounts
+from tests.receivers import Webhook
 from tests.server.owner import Owner
-from tests.support import OTHER_LIBRARY, WIDE_LIBRARY, invented_papers, schedule_rows
+from tests.support import OTHER_LIBRARY, WIDE_LIBRARY, bibscout, invented_papers, schedule_rows
+from tests.zotero_stand_in import KEY, USER
 
 
 @pytest.fixture
@@ -112,6 +117,40 @@ def test_a_shared_link_reads_its_papers_and_nothing_else(victim, instance):
             assert not re.search("|".join(["SECRET", *secrets]), f"{reply.headers}{reply.text}")
     for wrong in (victim.token, feed_token, victim.calendar.split("/")[-2], victim.id, "None"):
         assert not [rule for _, rule in answers(wrong) if "/shared/" in rule]
+
+
+@pytest.mark.on_both_databases
+def test_revoking_ends_all_that_a_leaked_link_made_or_showed(zotero, victim, instance):
+    bystander = Owner(create_app(instance).test_client())
+    kept = [
+        bystander.links["rss"],
+        bystander.ok("PUT", "/reading-list/share", json={})["links"]["rss"],
+    ]
+    shared = [f"/shared/{token}" for token in victim.shares]
+    leaked = [victim.links["rss"], victim.list["links"]["atom"], victim.calendar, *shared]
+    sent, client = [entry.title for entry in victim.feed()], victim.client
+    assert {client.get(url).status_code for url in leaked} == {200}
+    with Webhook() as hook:
+        main = victim.get("/lists")["items"][0]
+        add_recipients(instance, main["id"], hook.address, is_operator=True)
+        more = victim.ok("POST", f"/lists/{main['id']}/editions")["items"]
+        connect(instance, victim.id, KEY, USER, is_confirmed=True)
+        asked = len(zotero.requests)
+
+        revoked = bibscout("libraries", "reissue", victim.id, "--revoke")
+        send_due_messages(instance)
+        sync_due_accounts(instance)
+    assert (hook.attempts, len(zotero.requests)) == (0, asked)
+    assert {client.get(url).status_code for url in leaked} == {404}
+    assert {client.get(url).status_code for url in kept} == {200}
+    assert re.findall(r"(\w+)[\w ]*: (\d+)", revoked.stderr) == [
+        ("Shared", "2"), ("Calendar", "1"), ("Feed", "2"), ("Recipients", "1"), ("Zotero", "1"),
+    ]  # fmt: skip
+
+    victim.token = revoked.stdout.strip().rpartition("/")[2]
+    feed = victim.feed(victim.get(""))
+    assert [entry.title for entry in feed] == [paper["title"] for paper in more] + sent
+    assert victim.papers("/reading-list")[0]["mark"]["note"] == "SECRET note"
 
 
 def test_every_form_needs_its_csrf_token(victim):

@@ -9,7 +9,7 @@ from seeds.sources import SOURCES
 from server.cli import main
 from server.services import refreshing
 from server.services import sources as service
-from server.services.tokens import reissue_token
+from server.services.tokens import revoke_access
 from server.web.app import create_app
 from tests.arxiv_stand_in import reply
 from tests.journal_stand_in import (
@@ -318,7 +318,7 @@ def test_an_address_needs_a_printed_link_since_a_bare_proxy_looks_local(instance
     visitor.become_operator(instance)
     assert client.post("/api/v1/sources", json={"name": url}).status_code == 403  # no cookies
     assert statuses() == [303, 202, 303, 202, 303, 201]
-    reissue_token(instance, visitor.id, revoke=True)
+    revoke_access(instance, visitor.id)
     assert post(client, source=url).status_code == 403
 
 

@@ -88,7 +88,9 @@ def digest(
 
     with open_folder(path, is_site=bool(site)) as folder:
         history, recipients = folder.history, folder.identify(given)
-        library, ranking = rank_library(settings, libraries, sources, interest, typed_filters)
+        library, ranking = rank_library(
+            settings, libraries, sources, interest, typed_filters, skips_failed=True
+        )
         size = max(settings.edition_size, 0 if history.hits else FIRST_EDITION_SIZE)
         edition = history.add_edition(ranking, top or size, datetime.now(UTC), recipients)
         history.url = site_url or history.url

@@ -58,12 +58,14 @@ def rank_library(
     sources: Sequence[str],
     interest: str | None,
     typed_filters: Mapping[str, tuple[str, ...]],
+    *,
+    skips_failed: bool = False,
 ) -> tuple[Library, Ranking]:
     """Read the library, rank the catalogue for it, and report on both to stderr."""
     for name, lines in typed_filters.items():
         FILTERS[name].check(lines)
     filters = Filters(**typed_filters)
-    load = cache(partial(load_index, settings, sources))
+    load = cache(partial(load_index, settings, sources, skips_failed=skips_failed))
     library, collection = read_libraries(libraries, lambda: load().papers)
     collections = [collection] if collection else []
     profile = build_profile(

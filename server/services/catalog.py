@@ -3,7 +3,8 @@
 import hashlib
 import logging
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
 
 from recommender.caching import keep_latest
 from recommender.counts import Counts
@@ -12,8 +13,9 @@ from recommender.errors import BibscoutError
 from recommender.index import CatalogIndex
 from recommender.paper import Paper
 from seeds.merging import merge
+from seeds.protocol import FetchResult
 from seeds.sample import SAMPLE_SOURCE, sample_papers
-from seeds.sources import Fetcher, canonical_name, source_for
+from seeds.sources import Fetcher, FetchReport, canonical_name, source_for
 from server.instance import Instance
 from server.services import refreshing
 from server.settings import Settings
@@ -21,13 +23,21 @@ from server.store import catalog
 
 _log = logging.getLogger(__name__)
 
+_T = TypeVar("_T")
+
+_EARLY_SECONDS = 3600  # a daily run starts a little less than a day after the last one's download
 _READER_VERSION = 2  # raise it when the same files would give other papers
 _REMEDY = "name a file, a URL or “sample” that can be read with --catalog, or try again later"
 
 
-def load_index(settings: Settings, sources: Sequence[str]) -> CatalogIndex:
-    """Index the given sources or, if there are none, the service's catalogue."""
-    return _given_index(settings, sources) if sources else _stored_index(settings)
+def load_index(
+    settings: Settings, sources: Sequence[str], *, skips_failed: bool = False
+) -> CatalogIndex:
+    """Index the given sources or, if there are none, the service's catalogue.
+
+    If it `skips_failed`, a source that fails gives only a warning, as long as another one works.
+    """
+    return _given_index(settings, sources, skips_failed) if sources else _stored_index(settings)
 
 
 def load_embeddings(settings: Settings) -> Embeddings:
@@ -52,21 +62,19 @@ def _stored_index(settings: Settings) -> CatalogIndex:
         instance.database.close()
 
 
-def _given_index(settings: Settings, given: Sequence[str]) -> CatalogIndex:
+def _given_index(settings: Settings, given: Sequence[str], skips_failed: bool) -> CatalogIndex:
     """Fetch the sources or read them from the cache, without opening the database."""
-    names = [
-        text if text == SAMPLE_SOURCE else canonical_name(text) for text in dict.fromkeys(given)
-    ]
+    names = _for_each(dict.fromkeys(given), _name_of, skips_failed)
     key = _cache_key(names)
     folder = settings.index_dir / "given" / (key or "last")
     cached = Counts.load(folder / "counts.npz") if key else None
     counts, (fetched_at, warnings) = cached or (None, (0, []))
-    age = time.time() - fetched_at
+    age = time.time() - fetched_at + _EARLY_SECONDS
     if not counts or any(
         age >= source_for(name).refresh_interval.total_seconds() for name in names
     ):
         try:
-            papers, warnings, complete = _fetch_and_merge(settings.fetcher(), names)
+            papers, warnings, complete = _fetch_and_merge(settings.fetcher(), names, skips_failed)
         except BibscoutError as error:
             if not counts:
                 raise
@@ -87,19 +95,42 @@ def _warn(warnings: list[str]) -> None:
         _log.warning("%s", warning)
 
 
-def _fetch_and_merge(fetcher: Fetcher, names: list[str]) -> tuple[list[Paper], list[str], bool]:
+def _for_each(sources: Iterable[str], step: Callable[[str], _T], skips_failed: bool) -> list[_T]:
+    results, errors = [], []
+    for source in sources:
+        try:
+            results.append(step(source))
+        except BibscoutError as error:
+            if not skips_failed:
+                raise
+            errors.append(error)
+    if not results:
+        raise errors[0]
+    _warn([f"{error.cause}. The other sources are used." for error in errors])
+    return results
+
+
+def _name_of(source: str) -> str:
+    return source if source == SAMPLE_SOURCE else canonical_name(source)
+
+
+def _fetch_and_merge(
+    fetcher: Fetcher, names: list[str], skips_failed: bool
+) -> tuple[list[Paper], list[str], bool]:
     """Return the papers, the warnings, and whether every source gave a complete part."""
-    lists, warnings, complete = [], [], True
-    for name in names:
+
+    def fetch(name: str) -> FetchReport:
         if name == SAMPLE_SOURCE:
-            lists.append(sample_papers())
-            continue
+            return FetchReport(name, {name: FetchResult(sample_papers())})
         report = fetcher.fetch(name)
         if not report.results:
             raise BibscoutError(report.cause, _REMEDY)
-        lists += [result.papers for result in report.results.values()]
-        warnings += report.warnings
-        complete &= report.any_complete
+        return report
+
+    reports = _for_each(names, fetch, skips_failed)
+    lists = [result.papers for report in reports for result in report.results.values()]
+    warnings = [warning for report in reports for warning in report.warnings]
+    complete = len(reports) == len(names) and all(report.any_complete for report in reports)
     return [work.paper for work in merge(lists)], warnings, complete
 
 

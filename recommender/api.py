@@ -55,15 +55,18 @@ class Index(CatalogIndex):
         liked: Iterable[Paper] = (),
         dismissed: Iterable[Paper] = (),
         recency: bool = True,
+        more: Iterable[str] = (),
+        less: Iterable[str] = (),
     ) -> list[Hit]:
         """The best papers that the library does not have, best first. `top=None` ranks all.
 
         `interest` names one interest to rank for. Papers similar to those `liked` rise, papers
         similar to those `dismissed` sink, and the marked papers themselves are left out.
+        `more` and `less` are subjects, each as a few words or a sentence.
         """
         if top is not None and top < 0:
             raise BibscoutError(f"top is {top}", "give a number of papers, or None for all")
-        profile = build_profile(self, library, recency=recency)
+        profile = build_profile(self, library, recency=recency, more=more, less=less)
         selected = choose_interest(profile.interests, interest) if interest else None
         liked, dismissed = list(liked), list(dismissed)
         unmarked = ~self.rows_of([*liked, *dismissed])

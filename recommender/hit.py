@@ -1,6 +1,6 @@
 """A recommended paper, and the reasons for recommending it."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from typing import Any, Literal, Self
 
 from recommender.paper import Paper
@@ -42,14 +42,12 @@ class Hit:
     paper: Paper
     reasons: Reasons
     strength: Strength
-    interest: str  # the name of the library's interest that the paper is closest to
+    interest: str  # the name of the interest that brought the paper
 
     def sentences(self) -> list[str]:
         """The match strength and the reasons, as sentences for the user."""
         match = f"A {self.strength} match for “{self.interest}”." if self.interest else ""
-        # The entries that stand in for a typed topic have its name as their title.
-        others = tuple(title for title in self.reasons.similar_to if title != self.interest)
-        return [*filter(None, [match]), *replace(self.reasons, similar_to=others).sentences()]
+        return [*filter(None, [match]), *self.reasons.sentences()]
 
     def as_json(self) -> dict[str, Any]:
         """The JSON object that the command line and the API print."""

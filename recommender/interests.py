@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -64,6 +64,17 @@ class LibraryInterests:
 
     interests: tuple[Interest, ...] = ()
     clustered: frozenset[str] = frozenset()  # the entries at the last clustering
+    topics: tuple[str, ...] = ()  # what was typed in place of entries, if anything
+
+    def with_topics(self, topics: Sequence[str]) -> Self:
+        """Each topic that is typed in place of entries is an interest until it is replaced."""
+        typed = {one.source for one in self.interests if one.kind == "typed"}
+        gone, new = set(self.topics) - set(topics), set(topics) - set(self.topics) - typed
+        staying = [one for one in self.interests if one.kind != "typed" or one.source not in gone]
+        added = [
+            Interest(text, "typed", source=text, is_kept=True) for text in topics if text in new
+        ]
+        return replace(self, interests=(*staying, *added), topics=tuple(topics))
 
 
 def fingerprint(entry: Paper) -> str:
@@ -83,7 +94,9 @@ def typed_interest(text: str, level: Level) -> Interest:
 def with_typed(interests: Iterable[Interest], texts: Iterable[str], level: Level) -> list[Interest]:
     """Add typed interests. A text that is already an interest's name sets that one's level."""
     result = list(interests)
-    for typed in (typed_interest(text, level) for text in texts):
+    for typed in (
+        typed_interest(one, level) for one in ([texts] if isinstance(texts, str) else texts)
+    ):
         names = [interest.name.lower() for interest in result]
         if typed.name.lower() in names:
             place = names.index(typed.name.lower())
@@ -160,7 +173,8 @@ def update_interests(
         is_new = present - clustered if clustered else frozenset()
         taken = [interest.name for interest in (*groups, *typed, *kept)]
         topics, clustered = library.find_topics(kept, is_new, taken), present
-    return LibraryInterests(_with_unique_names([*groups, *topics, *typed]), clustered)
+    named = _with_unique_names([*groups, *topics, *typed])
+    return replace(before, interests=named, clustered=clustered)
 
 
 class _Library:

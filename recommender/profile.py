@@ -13,7 +13,7 @@ from scipy.sparse.linalg import norm
 
 from recommender.arrays import Floats, Integers, Mask, largest_in_rows
 from recommender.index import CatalogIndex
-from recommender.interests import Interest, find_interests
+from recommender.interests import Interest, find_interests, with_typed
 from recommender.paper import Paper
 
 _OLDEST_WEIGHT = 0.25
@@ -97,7 +97,7 @@ class Closeness:
     def __init__(self, profile: Profile) -> None:
         self._matrix = profile.index.matrix
         self.interests = _labels(profile.interests)
-        self._centroids = vstack([_centroid(profile, one) for one in self.interests], "csr")
+        self._centroids = vstack([centroid(profile, one) for one in self.interests], "csr")
         cosines = profile.index.cosines(self._centroids)
         self._baselines = _MEAN_DISCOUNT * np.minimum(cosines.mean(axis=1), _MAX_MEAN)
         # For each paper, a position in `interests`.
@@ -121,6 +121,7 @@ class Closeness:
 
 def _labels(interests: list[Interest]) -> list[Interest]:
     """The interests that papers can be labelled with, or an unnamed one if there are none."""
+    interests = [interest for interest in interests if interest.kind != "typed"]
     if len(interests) == 1:
         return interests
     groups = [group for group in interests if group.kind == "group" and group.size >= _MIN_GROUP]
@@ -128,7 +129,7 @@ def _labels(interests: list[Interest]) -> list[Interest]:
     return [*groups[:_MAX_GROUPS], *others] or [Interest("", "topic")]
 
 
-def _centroid(profile: Profile, interest: Interest) -> csr_array:
+def centroid(profile: Profile, interest: Interest) -> csr_array:
     weights = profile.weights_of(interest)
     total = csr_array(weights[None].astype(np.float32)) @ profile.vectors
     noise = (1 + _NOISE_ENTRIES / max(interest.size, _MIN_GROUP)) ** 0.5
@@ -143,6 +144,8 @@ def build_profile(
     recency: bool = True,
     collections: Collection[str] = (),
     interests: list[Interest] | None = None,
+    more: Iterable[str] = (),
+    less: Iterable[str] = (),
 ) -> Profile:
     """With `collections`, only their entries are ranked for, but the whole library is owned."""
     # Sorted, so that the order of a file decides no tie.
@@ -158,7 +161,7 @@ def build_profile(
     profile = Profile(index, entries, vectors, weights, [], owned, is_chosen, is_reference)
     if interests is None:
         interests = find_interests(index, entries, vectors, profile.on_topic)
-    return replace(profile, interests=interests)
+    return replace(profile, interests=with_typed(with_typed(interests, more, "more"), less, "less"))
 
 
 def recency_weights(entries: Sequence[Paper]) -> Floats:

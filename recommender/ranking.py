@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from recommender.arrays import Floats, Integers, Mask, best_few, best_first
 from recommender.embeddings import Embeddings
@@ -17,7 +18,8 @@ from recommender.profile import Profile
 from recommender.scoring.authors import AuthorScorer
 from recommender.scoring.embeddings import EmbeddingScorer
 from recommender.scoring.feedback import FeedbackScorer
-from recommender.scoring.reasons import WordReasons
+from recommender.scoring.levels import LevelScorer
+from recommender.scoring.reasons import WordReasons, subject_reasons
 from recommender.scoring.scorer import Marks, Scorer
 from recommender.scoring.words import WordScorer
 from recommender.search.filters import Filters
@@ -33,15 +35,17 @@ _SHORTLIST = 300  # papers that embeddings rerank
 _SEMANTIC_FLOOR = 0.02  # so that they can raise a paper that shares no word with the library
 _LIKE_WEIGHT = 2  # in entries
 _FEW_LIKES = 10
+_TYPED_WEIGHT = 12  # in entries, for a library that has none
 _RELATED_LIKE = 0.06  # the cosine from which a like counts for one interest's list
 
 _FAIR, _STRONG = 0.065, 0.09  # fits
+_TYPICAL_FIT = 0.11  # of a paper that is typical of a wanted interest
 _GOOD_PER_ROOT = 1.25  # at most this × √papers are good matches: 100 of a large conference
 _MIN_GOOD_LIMIT = 40
 _STRONG_SHARE = 0.25  # of that limit
 _TOP = 20  # the papers that `little_fits` looks at
 
-_QUOTA_OFFSET = 17  # no quota for an interest or for likes applies to these first places
+_QUOTA_OFFSET = 17  # no quota for a minor interest applies to these first places
 _QUOTA_SPACING = 8  # which gives a full quota about five of the first fifty places
 _QUOTA_PAPERS = 25
 _QUOTA_FIT = 0.1
@@ -71,21 +75,31 @@ class Ranker:
     ) -> None:
         self.profile, self.index, self.selected_interest = profile, profile.index, interest
         profile = profile.only(interest) if interest else profile.within_collections()
-        self.closeness, self._muted = profile.closeness, np.zeros_like(profile.owned)
-        if not interest and any(one.level == "off" for one in profile.interests):
-            is_muted = np.array([one.level == "off" for one in self.closeness.interests])
-            self._muted = is_muted[self.closeness.nearest] & (self.closeness.cosines > 0)
-            weights = profile.weights.copy()
-            weights[
-                [row for one in profile.interests if one.level == "off" for row in one.rows]
-            ] = 0
-            profile = replace(profile, weights=weights) if weights.any() else profile
-        self._ranked = profile
-        self._words = WordScorer(profile, floor=_SEMANTIC_FLOOR if embeddings else 0)
+        self.levels = LevelScorer(self.profile if interest else profile, interest)
+        self.closeness = profile.closeness
+        self._ranked = profile = profile if interest else _without_muted(profile)
+
+        total = csr_array(profile.weights[None].astype(np.float32)) @ profile.vectors
+        if not profile.weights.any():
+            total = sum((_TYPED_WEIGHT * one.vector for one in self.levels.wanted.values()), total)
+        self._words = WordScorer(profile, total, floor=_SEMANTIC_FLOOR if embeddings else 0)
         self.authors = AuthorScorer(profile)
-        self._scorers: list[Scorer] = [self._words, self.authors, FeedbackScorer(profile)]
+        feedback = FeedbackScorer(profile)
+        self._scorers: list[Scorer] = [self._words, self.authors, feedback, self.levels]
         if embeddings and profile.weights.any() and len(self.shortlist):
             self._scorers.append(EmbeddingScorer(profile, embeddings, self.shortlist))
+
+    @cached_property
+    def interests(self) -> list[Interest]:
+        """Those that papers are labelled with."""
+        return list(dict.fromkeys([*self.closeness.interests, *self.levels.wanted]))
+
+    @cached_property
+    def nearest(self) -> Integers:
+        """For every paper of the catalogue, the position of its interest in `interests`."""
+        wanted = np.array([*map(self.interests.index, self.levels.wanted), 0])
+        brought_by = self.levels.brought_by
+        return np.where(brought_by >= 0, wanted[brought_by], self.closeness.nearest)
 
     @cached_property
     def shortlist(self) -> Integers:
@@ -112,19 +126,22 @@ class Ranker:
 
         followed = self.index.search.by_authors(filters.follow)
         shown = self.index.search.passing(filters) & ~self.profile.owned
-        shown &= followed | ~self._muted
+        shown &= followed | ~self.levels.hidden
         if among is not None:
             shown &= among
         if filters.hides_known_authors:
             shown &= followed | ~self.authors.by_known_authors
 
         order = _by_score(shown, scores)
-        quotas = self._interest_quotas(order, shown)
+        quotas = self._interest_quotas(order, shown & (self.levels.factors == 1))
         order = _promote(order, quotas)
-        # A paper that was moved up takes the best score below it, so that scores never rise.
-        scores[order] = np.maximum.accumulate(scores[order][::-1])[::-1]
+        limit = max(round(_GOOD_PER_ROOT * math.sqrt(len(order))), _MIN_GOOD_LIMIT)
+        good = self._count_good(order[:limit], quotas)
+        order, good = _mix_in(order, good, self.levels.wanted_rows(shown, scores), limit)
+        strong = _best_split(self._fits(order[: min(good, int(_STRONG_SHARE * limit))]) >= _STRONG)
+        # A paper that was moved takes the score of its place, so that scores never rise.
+        scores[order] = np.sort(scores[order])[::-1]
 
-        strong, good = self._head_lengths(order, quotas)
         labels = _head(order, strong, scores), _head(order, good, scores)
         pinned = followed[order]
         order = np.concatenate([order[pinned], order[~pinned]])
@@ -133,9 +150,15 @@ class Ranker:
     def reasons(
         self, papers: list[Paper], rows: Integers, marks: Marks, *, with_authors: bool
     ) -> list[Reasons]:
-        reasons = self._word_reasons.of(rows, self._words.term_weights(marks), marks)
+        reasons = list(self._word_reasons.of(rows, self._words.term_weights(marks), marks))
+        for position, (interest, subject) in enumerate(self.levels.wanted.items()):
+            places = np.flatnonzero(self.levels.brought_by[rows] == position)
+            if interest.kind == "typed" and len(places):
+                typed = subject_reasons(self.index, rows[places], interest.source, subject.vector)
+                for place, one in zip(places.tolist(), typed, strict=True):
+                    reasons[place] = one
         if not with_authors:
-            return list(reasons)
+            return reasons
         authors = self.authors.reasons(marks, papers)
         return [replace(one, authors=names) for one, names in zip(reasons, authors, strict=True)]
 
@@ -146,7 +169,10 @@ class Ranker:
     def _marks(self, liked: Sequence[Paper], dismissed: Sequence[Paper]) -> Marks:
         vectors = self.index.vectors_of(liked)
         if self.selected_interest:  # a like on another subject says nothing about this one
-            related = np.flatnonzero(self.closeness.of(vectors) >= _RELATED_LIKE)
+            cosines = self.closeness.of(vectors)
+            for subject in self.levels.wanted.values():
+                cosines = (vectors @ subject.vector.T).toarray().ravel()
+            related = np.flatnonzero(cosines >= _RELATED_LIKE)
             liked, vectors = [liked[row] for row in related.tolist()], vectors[related]
         # In a large library a few likes need more weight to be felt, while many must not drown it.
         entries = np.count_nonzero(self._ranked.weights)
@@ -168,16 +194,18 @@ class Ranker:
                 quotas.append(Quota(rows, _QUOTA_OFFSET, _QUOTA_SPACING / share))
         return quotas
 
-    def _head_lengths(self, order: Integers, quotas: list[Quota]) -> tuple[int, int]:
-        """How many of the first papers are strong matches, and how many are strong or fair."""
-        limit = max(round(_GOOD_PER_ROOT * math.sqrt(len(order))), _MIN_GOOD_LIMIT)
-        rows = order[:limit]
-        fits = (self._words.fits(rows) + self.closeness.fits(rows)) / 2
-        is_fair = fits >= _FAIR
+    def _count_good(self, rows: Integers, quotas: list[Quota]) -> int:
+        """How many of these first papers are strong or fair matches."""
+        is_fair = self._fits(rows) >= _FAIR
         for quota in quotas:
             is_fair |= np.isin(rows, quota.rows)
-        good = _best_split(is_fair)
-        return _best_split(fits[: min(good, int(_STRONG_SHARE * limit))] >= _STRONG), good
+        return _best_split(is_fair) if self._ranked.weights.any() else 0
+
+    def _fits(self, rows: Integers) -> Floats:
+        """Unlike scores, these mean the same for every library."""
+        of_library = (self._words.fits(rows) + self.closeness.fits(rows)) / 2
+        of_wanted = _TYPICAL_FIT * self.levels.match[rows]
+        return np.asarray(np.maximum(of_library, of_wanted) * self.levels.factors[rows])
 
 
 @dataclass(frozen=True, eq=False)
@@ -212,12 +240,12 @@ class Ranking:
     @property
     def interests(self) -> list[Interest]:
         """Those that papers are labelled with."""
-        return self.ranker.closeness.interests
+        return self.ranker.interests
 
     @property
     def nearest(self) -> Integers:
         """For every paper of the catalogue, the position of its interest in `interests`."""
-        return self.ranker.closeness.nearest
+        return self.ranker.nearest
 
     @property
     def by_known_authors(self) -> Mask:
@@ -290,6 +318,23 @@ def _promote(order: Integers, quotas: list[Quota]) -> Integers:
         due = quota.offset + quota.spacing * np.arange(len(quota.rows)) - 0.5
         np.minimum.at(places, place_of[quota.rows], due)
     return order[np.argsort(places, kind="stable")]
+
+
+def _mix_in(order: Integers, good: int, wanted: Integers, limit: int) -> tuple[Integers, int]:
+    """Give every third place to the `wanted` rows, and any room that the good matches leave.
+
+    Returns the new order, and how many at its start are good matches.
+    """
+    wanted = wanted[: max(limit - good, good // 2)]
+    head = np.concatenate([order[:good], wanted[~np.isin(wanted, order[:good])]])
+    head = _promote(head, [Quota(wanted, offset=0, spacing=2)])
+    return np.concatenate([head, order[~np.isin(order, head)]]), len(head)
+
+
+def _without_muted(profile: Profile) -> Profile:
+    weights = profile.weights.copy()
+    weights[[row for one in profile.interests if one.level == "off" for row in one.rows]] = 0
+    return profile if (weights == profile.weights).all() else replace(profile, weights=weights)
 
 
 def _best_split(passes: Mask) -> int:

@@ -19,7 +19,6 @@ from recommender.errors import BibscoutError, UnknownInterestError
 from recommender.index import CatalogIndex
 from recommender.interests import (
     Interest,
-    LibraryInterests,
     choose_interest,
     update_interests,
     with_rows,
@@ -29,6 +28,7 @@ from recommender.paper import Paper
 from recommender.profile import Profile, build_profile
 from recommender.progress import tracked
 from recommender.ranking import Ranker, Ranking
+from recommender.writing.published import Matches, find_published
 from server.embeddings import EmbeddingWorker
 from server.services.merging import update_catalog
 from server.settings import Settings
@@ -180,6 +180,11 @@ class Recommendations:
 class _StoredProfile:
     profile: Profile
     added: list[Paper]  # the catalogue's papers that joined the library after it was made
+    as_stored: list[Paper]  # the entries
+
+    @cached_property
+    def published(self) -> Matches:
+        return find_published(self.profile.index, self.as_stored)
 
 
 class RankingCache:
@@ -201,7 +206,7 @@ class RankingCache:
         as_of: datetime | None = None,
     ) -> Recommendations:
         """Marks count as they were at `as_of`, which holds the order still during triage."""
-        self._drop_older(loaded, library)
+        stored = self._current_profile(loaded, library)
         with self._database.read() as db:
             saved = interests.list_saved(db, library.id)
             history = marks.history_of(db, library.id)
@@ -210,7 +215,7 @@ class RankingCache:
         ranker = self._ranker(loaded, library, saved, interest, options.interest_id, is_embedded)
 
         # A catalogue paper that the user added to the library counts as a like.
-        added = [one for one in self._profile(loaded, library).added if one.id not in counted]
+        added = [one for one in stored.added if one.id not in counted]
         liked = [*added[-_TRAINING_MARKS:], *self._marked(loaded, counted, marks.READING)]
         dismissed = self._marked(loaded, counted, ["dismissed"])
 
@@ -234,16 +239,21 @@ class RankingCache:
         rows = self.get(loaded, library).ranking.ranker.shortlist
         return [loaded.index.papers[row] for row in rows.tolist()]
 
+    def published(self, loaded: LoadedCatalog, library: StoredLibrary) -> Matches:
+        """The published versions of the library's preprints."""
+        return self._current_profile(loaded, library).published
+
     def forget(self, library_id: str) -> None:
         self._drop(lambda _, library: library.id == library_id)
 
-    def _drop_older(self, loaded: LoadedCatalog, library: StoredLibrary) -> None:
-        """Or earlier catalogues and uploads would stay in memory."""
+    def _current_profile(self, loaded: LoadedCatalog, library: StoredLibrary) -> _StoredProfile:
+        """Also drops those of earlier catalogues and uploads, which would stay in memory."""
         self._drop(
             lambda other, earlier: (
                 other is not loaded or (earlier.id == library.id and earlier != library)
             )
         )
+        return self._profile(loaded, library)
 
     def _drop(self, is_stale: Callable[[LoadedCatalog, StoredLibrary], bool]) -> None:
         with self._changed:
@@ -255,8 +265,9 @@ class RankingCache:
         with self._database.read() as db:
             dated_entries = libraries.dated_entries(db, library.id)
             chosen = set(zotero.chosen_groups(db, library.id))
+        topics = [entry.title for entry, _ in dated_entries] if library.is_typed else []
         entries, added = [], []
-        for entry, first_seen in dated_entries:
+        for entry, first_seen in () if topics else dated_entries:
             if first_seen > library.created_at:
                 # Most exports carry no date added, so use the day that the entry first appeared.
                 entry = replace(entry, date_added=entry.date_added or first_seen.date().isoformat())
@@ -265,7 +276,32 @@ class RankingCache:
             entries.append(entry)
         index, recency = loaded.index, self._settings.recency
         profile = build_profile(index, entries, recency=recency, collections=chosen, interests=[])
-        return _StoredProfile(profile, index.papers_among(added))
+        self._update_interests(library, profile, topics)
+        as_stored = [entry for entry, _ in dated_entries]
+        return _StoredProfile(profile, index.papers_among(added), as_stored)
+
+    def _update_interests(
+        self, library: StoredLibrary, profile: Profile, topics: list[str]
+    ) -> None:
+        """Clustering is slow, so it comes before the write, and again if that finds a change."""
+        while True:
+            with self._database.read() as db:
+                before = interests.get_state(db, library.id)
+            after = update_interests(
+                profile.index,
+                profile.entries,
+                profile.vectors,
+                profile.on_topic,
+                before.with_topics(topics),
+            )
+            if after == before:
+                return
+            with self._database.write(library.id) as db:
+                if libraries.get_library(db, library.id) != library:
+                    return
+                if interests.get_state(db, library.id) == before:
+                    interests.save_state(db, library.id, after)
+                    return
 
     @cachedmethod(lambda self: self._cache, condition=lambda self: self._changed)
     def _ranker(
@@ -279,14 +315,7 @@ class RankingCache:
     ) -> Ranker:
         """For the interest with this name, or else this id, or else for the whole library."""
         profile = self._profile(loaded, library).profile
-        found = update_interests(
-            profile.index,
-            profile.entries,
-            profile.vectors,
-            profile.on_topic,
-            LibraryInterests(saved),
-        )
-        profile = replace(profile, interests=with_rows(found.interests, profile.entries))
+        profile = replace(profile, interests=with_rows(saved, profile.entries))
         selected = choose_interest(profile.interests, name) if name else None
         if interest_id and not selected:
             selected = next((one for one in profile.interests if one.id == interest_id), None)

@@ -13,7 +13,6 @@ from server.cache import CatalogLoader, RankingCache
 from server.data_folder import load_secret_key, open_database
 from server.embeddings import EmbeddingWorker
 from server.maps import MapFiles
-from server.runtime.published_cache import PublishedCache
 from server.settings import Settings
 from server.store.engine.migrate import migrate
 
@@ -33,7 +32,6 @@ class Instance:
         self.catalog = CatalogLoader(self.database, settings)
         self.embeddings = EmbeddingWorker(self.database, settings)
         self.rankings = RankingCache(self.database, settings, self.embeddings)
-        self.published = PublishedCache(self.database)
         self.maps = MapFiles(settings, self.catalog)
         self.fetcher = settings.fetcher()
         self.activity = ""  # what a slow job is doing, for pages to show

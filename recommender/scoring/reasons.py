@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.sparse import vstack
+from scipy.sparse import csr_array, vstack
 
 from recommender.arrays import Floats, Integers, best_few
 from recommender.hit import Reasons
@@ -46,6 +46,13 @@ class WordReasons:
             for phrases, cosines in zip(all_phrases, all_cosines, strict=True):
                 similar = dict.fromkeys(entries[entry].title for entry in _closest(cosines))
                 yield Reasons(phrases, tuple(similar))
+
+
+def subject_reasons(
+    index: CatalogIndex, rows: Integers, text: str, vector: csr_array
+) -> Iterator[Reasons]:
+    """For papers that a typed interest brought, and not any entry."""
+    return map(Reasons, shared_phrases(index, rows, vector.toarray()[0], set(analyze(text))))
 
 
 def shared_phrases(

@@ -26,10 +26,10 @@ class WordScorer:
     cosine³, since the neighbours of a chance match do not match.
     """
 
-    def __init__(self, profile: Profile, floor: float = 0) -> None:
-        """`floor` is the share of the best score that is added to every score."""
+    def __init__(self, profile: Profile, total: csr_array, floor: float = 0) -> None:
+        """`total` is Σ entries. `floor` is the share of the best score that is added to all."""
         self._profile, self._index, self._floor = profile, profile.index, floor
-        self._total = csr_array(profile.weights[None].astype(np.float32)) @ profile.vectors
+        self._total = total
         catalog = csr_array(self._index.mean_vector[None])
         generality = self._index.matrix @ self._weights(catalog, smoothing=0)
         self._divisor = np.where(generality > 0, generality, 1) ** _GENERALITY_POWER

@@ -17,6 +17,8 @@ from server.cli.ranking import (
     format_option,
     hits_format,
     interest_option,
+    less_option,
+    more_option,
     output_option,
     rank_library,
     refuse_to_overwrite,
@@ -24,7 +26,8 @@ from server.cli.ranking import (
 )
 from server.instance import Instance
 from server.services.digests import DigestFolder, DigestRecipient, digest_recipients, open_folder
-from server.services.refreshing import refresh_due_sources
+from server.services.refreshing import refresh_due_sources, stored_sources
+from server.services.sources import register_sources
 from server.settings import Settings, load_settings
 
 
@@ -54,6 +57,8 @@ def _site_url(text: str) -> str:
 )
 @catalog_option
 @interest_option
+@more_option
+@less_option
 @filter_options
 @semantic_option
 @recency_option
@@ -70,6 +75,8 @@ def digest(
     name_library: bool,
     sources: tuple[str, ...],
     interest: str | None,
+    more: tuple[str, ...],
+    less: tuple[str, ...],
     semantic: bool | None,
     recency: bool | None,
     top: int | None,
@@ -89,7 +96,14 @@ def digest(
     with open_folder(path, is_site=bool(site)) as folder:
         history, recipients = folder.history, folder.identify(given)
         library, ranking = rank_library(
-            settings, libraries, sources, interest, typed_filters, skips_failed=True
+            settings,
+            libraries,
+            sources,
+            interest,
+            typed_filters,
+            more=more,
+            less=less,
+            skips_failed=True,
         )
         size = max(settings.edition_size, 0 if history.hits else FIRST_EDITION_SIZE)
         edition = history.add_edition(ranking, top or size, datetime.now(UTC), recipients)
@@ -115,7 +129,9 @@ def _refresh_sources(settings: Settings) -> None:
     """Fetch what is due, since no service may be running to do it."""
     instance = Instance(settings)
     try:
-        refresh_due_sources(instance)
+        if stored_sources(instance):
+            register_sources(instance, [])  # as at a start: files and failed sources are due
+            refresh_due_sources(instance)
     finally:
         instance.database.close()
 

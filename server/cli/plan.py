@@ -23,7 +23,14 @@ from recommender.export.choices import parse_top
 from recommender.hit import Reasons
 from server.cli.options import catalog_option, libraries_argument, recency_option, semantic_option
 from server.cli.output import as_json, as_table, choose_format, emit
-from server.cli.ranking import interest_option, output_option, rank_library, refuse_to_overwrite
+from server.cli.ranking import (
+    interest_option,
+    less_option,
+    more_option,
+    output_option,
+    rank_library,
+    refuse_to_overwrite,
+)
 from server.settings import load_settings
 from server.web.plan_files import write_page
 
@@ -40,6 +47,8 @@ _UNRANKED: dict[str, Any] = dict.fromkeys(["rank", "score", "strength", "interes
 @click.option("--city", metavar="NAME", help="Yours, if the conference meets in several.")
 @click.option("--zone", metavar="NAME", help="Such as Asia/Seoul.  [default: the venue's]")
 @interest_option
+@more_option
+@less_option
 @semantic_option
 @recency_option
 @click.option(
@@ -58,6 +67,8 @@ def plan(
     city: str | None,
     zone: str | None,
     interest: str | None,
+    more: tuple[str, ...],
+    less: tuple[str, ...],
     semantic: bool | None,
     recency: bool | None,
     top: int | None,
@@ -70,7 +81,7 @@ def plan(
     format_ = choose_format(format_, output, _BY_EXTENSION)
     refuse_to_overwrite(output, list(map(Path, [*libraries, *sources])))
     zone = find_zone(zone) if zone else ""
-    _, ranking = rank_library(settings, libraries, sources, interest, {})
+    _, ranking = rank_library(settings, libraries, sources, interest, {}, more=more, less=less)
     scheduled = conferences(ranking.index.slots)
     chosen = choose_conference(scheduled, conference, now)
     choices = PlanChoices(chosen.find_city(city) if city else "", zone, top or len(ranking))

@@ -11,17 +11,22 @@ from server.cli.ranking import (
     format_option,
     hits_format,
     interest_option,
+    less_option,
+    more_option,
     output_option,
     rank_library,
     refuse_to_overwrite,
     write_hits,
 )
+from server.settings import load_settings
 
 
 @click.command()
 @libraries_argument
 @catalog_option
 @interest_option
+@more_option
+@less_option
 @filter_options
 @semantic_option
 @recency_option
@@ -35,6 +40,8 @@ def rank(
     libraries: tuple[str, ...],
     sources: tuple[str, ...],
     interest: str | None,
+    more: tuple[str, ...],
+    less: tuple[str, ...],
     semantic: bool | None,
     recency: bool | None,
     top: int | None,
@@ -46,10 +53,10 @@ def rank(
 
     A library is one or more files, “zotero:” or “zotero:COLLECTION”.
     """
-    from server.settings import load_settings
-
     settings = load_settings(semantic=semantic, recency=recency)
     hits_format(format_, output)
     refuse_to_overwrite(output, list(map(Path, [*libraries, *sources])))
-    library, ranking = rank_library(settings, libraries, sources, interest, typed_filters)
+    library, ranking = rank_library(
+        settings, libraries, sources, interest, typed_filters, more=more, less=less
+    )
     write_hits(ranking.hits(0, top), library.citation_keys, format_, output)

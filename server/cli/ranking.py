@@ -30,6 +30,12 @@ _BY_EXTENSION = {
 interest_option = click.option(
     "--interest", metavar="NAME", help="Rank for one of “bibscout interests” alone."
 )
+more_option = click.option(
+    "--more", metavar="TEXT", multiple=True, help="Bring more on this subject. May be repeated."
+)
+less_option = click.option(
+    "--less", metavar="TEXT", multiple=True, help="Sink papers on this subject. May be repeated."
+)
 format_option = click.option(
     "--format",
     "format_",
@@ -59,6 +65,8 @@ def rank_library(
     interest: str | None,
     typed_filters: Mapping[str, tuple[str, ...]],
     *,
+    more: Sequence[str],
+    less: Sequence[str],
     skips_failed: bool = False,
 ) -> tuple[Library, Ranking]:
     """Read the library, rank the catalogue for it, and report on both to stderr."""
@@ -69,7 +77,12 @@ def rank_library(
     library, collection = read_libraries(libraries, lambda: load().papers)
     collections = [collection] if collection else []
     profile = build_profile(
-        load(), library.papers, recency=settings.recency, collections=collections
+        load(),
+        library.papers,
+        recency=settings.recency,
+        collections=collections,
+        more=more,
+        less=less,
     )
     selected = choose_interest(profile.interests, interest) if interest else None
     embeddings = load_embeddings(settings) if settings.semantic else None
@@ -91,6 +104,8 @@ def rank_library(
     elif ranking.little_fits:
         is_selection = filters.narrows or ranking.selected_interest
         click.echo(LITTLE_FITS_SELECTION if is_selection else LITTLE_FITS, err=True)
+    for warning in ranking.ranker.levels.warnings:
+        click.echo(warning, err=True)
     for name in filters.followed:
         if not load().search.by_author(name).any():
             click.echo(f"The catalogue has no paper by “{name}”.", err=True)

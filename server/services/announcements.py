@@ -45,7 +45,7 @@ def find_announcement(
     new = {index.ids[row] for row in unknown if is_published(index.papers[row])}
     matches = []
     if new and before and paper_list.last_run_at:
-        found = instance.published.get(loaded, library).sure
+        found = instance.rankings.published(loaded, library).sure
         matches = [match for match in found if match.paper.id in new]
     after = KnownVersions(stamp, known | new)
     return Announcement(library.id, before, after, [_notice(matches)] if matches else [])

@@ -1,27 +1,33 @@
-"""Listing, renaming and muting a library's interests."""
+"""A library's interests: listing them, typing more, naming them and setting their levels."""
 
-import hashlib
-import secrets
 from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from recommender.errors import BibscoutError, UnknownInterestError
-from recommender.interests import Interest, choose_interest
-from recommender.profile import Profile
+from recommender.hit import Hit
+from recommender.interests import Interest, Level, choose_interest, typed_interest, with_typed
+from recommender.naming import missing_phrases
 from recommender.text.cleaning import tidy
 from server.instance import Instance
+from server.services.editions import publish_library, request_refill
 from server.services.recommendations import recommendations
-from server.store import interests
+from server.store import interests, libraries, lists
 from server.store.libraries import StoredLibrary, require_library
 
 LONGEST_NAME = 80
 
+_MATCHES_FOR_PHRASES = 100
+
 
 @dataclass(frozen=True)
 class InterestSummary:
+    """An interest, with its part of the main list. The parts add up to that list's numbers."""
+
     interest: Interest
-    strong: int  # matches in the catalogue that the library lacks
-    key: str  # for a form, since the name may be another interest's by the time that it is sent
+    strong: int
+    good: int  # strong or fair
+    best: Hit | None
 
 
 def interests_of(instance: Instance, library: StoredLibrary) -> list[Interest]:
@@ -29,42 +35,43 @@ def interests_of(instance: Instance, library: StoredLibrary) -> list[Interest]:
 
 
 def interest_summaries(instance: Instance, library: StoredLibrary) -> list[InterestSummary]:
-    ranked = recommendations(instance, library)
-    profile = ranked.ranking.profile
-    ranking = ranked.ranking
-    nearest = ranking.nearest[ranking.order[ranking.is_strong[ranking.order]]]
-    strong = Counter(ranking.interests[position].name for position in nearest)
+    with instance.database.read() as db:
+        main_list = lists.lists_of(db, library.id)[0]
+    options = replace(main_list.options, interest_id="")
+    ranking = recommendations(instance, library, replace(main_list, options=options)).ranking
+    ids = [ranking.interests[position].id for position in ranking.nearest[ranking.order]]
+    strong, good = Counter(ids[: ranking.strong]), Counter(ids[: ranking.cutoff])
+    first = {id_: ids.index(id_) for id_ in set(ids)}
+    best = dict(zip(first, ranking.hits_at(list(first.values())), strict=True))
     return [
-        InterestSummary(interest, strong[interest.name], _key(interest, profile))
-        for interest in profile.interests
+        InterestSummary(one, strong[one.id], good[one.id], best.get(one.id))
+        for one in ranking.profile.interests
     ]
 
 
-def require_interest(instance: Instance, library: StoredLibrary, name: str, key: str = "") -> str:
-    """The present name of the interest that a form showed. Part of a name is not enough."""
-    return _exactly(recommendations(instance, library).ranking.profile, name, key).name
+def suggested_phrases(instance: Instance, library: StoredLibrary) -> list[str]:
+    """What the best matches call subjects that the library has other words for."""
+    ranking = recommendations(instance, library).ranking
+    if ranking.little_fits:
+        return []
+    best = [ranking.index.papers[row] for row in ranking.order[:_MATCHES_FOR_PHRASES].tolist()]
+    taken = {interest.name.lower() for interest in ranking.profile.interests}
+    phrases = missing_phrases(ranking.index, best, ranking.profile.entries)
+    return [phrase for phrase in phrases if phrase.lower() not in taken]
 
 
-def _key(interest: Interest, profile: Profile) -> str:
-    titles = "\n".join(profile.entries[row].title for row in interest.rows)
-    return hashlib.sha256((interest.source or titles).encode()).hexdigest()[:12]
-
-
-def _exactly(profile: Profile, name: str, key: str = "") -> Interest:
-    if key:
-        found = [interest for interest in profile.interests if _key(interest, profile) == key]
-    else:
-        found = [
-            interest
-            for interest in profile.interests
-            if name and name.lower() in {interest.name.lower(), interest.source.lower()}
-        ]
+def require_interest(instance: Instance, library: StoredLibrary, id_or_name: str) -> Interest:
+    """Part of a name is not enough."""
+    present, wanted = interests_of(instance, library), tidy(id_or_name).lower()
+    found = [one for one in present if one.id == id_or_name] or [
+        one for one in present if wanted and wanted in {one.name.lower(), one.source.lower()}
+    ]
     if not found:
         raise UnknownInterestError(
-            f"“{name}” is not among the library's interests, or has changed",
+            "That is not among the library's interests, or it has changed",
             "choose one as it is listed now, by its whole name",
         )
-    return found[0] if len(found) == 1 else choose_interest(found, name)
+    return found[0] if len(found) == 1 else choose_interest(found, id_or_name)
 
 
 def clean_name(name: str) -> str:
@@ -74,29 +81,101 @@ def clean_name(name: str) -> str:
     return name
 
 
+def add_interest(
+    instance: Instance, library: StoredLibrary, text: str, level: Level = "more"
+) -> Interest:
+    """A text that is already an interest's name sets that one's level."""
+    name = typed_interest(text, level).name
+    for interest in interests_of(instance, library):
+        if name.lower() in {interest.name.lower(), interest.source.lower()}:
+            return change_interest(instance, library, interest.id, level=level)
+    _edit(instance, library, lambda stored: with_typed(stored, [name], level))
+    return require_interest(instance, library, name)
+
+
 def change_interest(
     instance: Instance,
     library: StoredLibrary,
-    interest: str,
+    id_or_name: str,
     *,
     name: str | None = None,
-    muted: bool | None = None,
+    level: Level | None = None,
 ) -> Interest:
-    """Rename or mute an interest. It is stored with its entries, so it survives new uploads."""
-    profile = recommendations(instance, library).ranking.profile
-    if name is None and muted is None:  # for a list, where the API takes part of a name
-        chosen = choose_interest(profile.interests, interest)
-    else:
-        chosen = _exactly(profile, interest)
-    name = chosen.name if name in {None, chosen.name} else clean_name(name or "")
-    if name != chosen.name and any(other.name == name for other in profile.interests):
+    """From then on the interest is kept when the library is clustered again."""
+    chosen, present = (
+        require_interest(instance, library, id_or_name),
+        interests_of(instance, library),
+    )
+    others = [other for other in present if other.id != chosen.id]
+    name = chosen.name if name is None or name == chosen.name else clean_name(name)
+    if any(other.name == name for other in others):
         raise BibscoutError(f"Another interest is named “{name}”", "choose another name")
-    others = [other for other in profile.interests if other is not chosen and other.level != "off"]
-    if muted and all(set(other.rows) <= set(chosen.rows) for other in others):
-        raise BibscoutError("Nothing would be left to rank by", "unmute another interest first")
+    changed = replace(chosen, name=name, level=level or chosen.level, is_kept=True)
+    if changed.level != chosen.level:
+        _require_something([changed, *others])
+
+    def change(stored: Interest) -> Interest:
+        if stored.id != chosen.id:
+            return stored
+        return replace(stored, name=changed.name, level=level or stored.level, is_kept=True)
+
+    _edit(instance, library, lambda stored: list(map(change, stored)))
+    return changed
+
+
+def remove_interest(instance: Instance, library: StoredLibrary, id_or_name: str) -> Interest:
+    chosen = require_interest(instance, library, id_or_name)
+    if chosen.kind != "typed":
+        raise BibscoutError(f"“{chosen.name}” comes from your library", "switch it off instead")
+    _require_something([one for one in interests_of(instance, library) if one.id != chosen.id])
+    with instance.database.read() as db:
+        for paper_list in lists.lists_of(db, library.id):
+            if paper_list.options.interest_id == chosen.id:
+                raise BibscoutError(
+                    f"The list “{paper_list.options.name}” is for this interest",
+                    "delete that list first, or give it another interest",
+                )
+    _edit(instance, library, lambda stored: [one for one in stored if one.id != chosen.id])
+    return chosen
+
+
+def find_interests_again(instance: Instance, library: StoredLibrary) -> None:
+    """Cluster the entries anew, but for those of the interests that the owner has touched."""
     with instance.database.write(library.id) as db:
         require_library(db, library.id)
-        level = chosen.level if muted is None else "off" if muted else "normal"
-        saved = replace(chosen, id=chosen.id or secrets.token_hex(8), name=name, level=level)
-        interests.save_interest(db, library.id, saved, instance.now())
-    return saved
+        libraries.touch(db, library.id)
+        state = interests.get_state(db, library.id)
+        interests.save_state(db, library.id, replace(state, clustered=frozenset()))
+    publish_library(instance, library.id)
+
+
+def _require_something(after: Sequence[Interest]) -> None:
+    """Refuse a change after which no entry and no typed interest would count."""
+    muted = {row for interest in after if interest.level == "off" for row in interest.rows}
+    has_entries = any(set(interest.rows) - muted for interest in after)
+    has_typed = any(one.kind == "typed" and one.level in {"more", "normal"} for one in after)
+    if not (has_entries or has_typed):
+        raise BibscoutError(
+            "Nothing would be left to rank by", "add or raise another interest first"
+        )
+
+
+def _edit(
+    instance: Instance,
+    library: StoredLibrary,
+    edit: Callable[[Sequence[Interest]], Sequence[Interest]],
+) -> None:
+    """Store a change. If it changes the ranking, every list is filled anew."""
+    with instance.database.write(library.id) as db:
+        require_library(db, library.id)
+        before = interests.list_saved(db, library.id)
+        after = edit(before)
+        interests.save_interests(db, library.id, after)
+        if needs_refill := _levels(after) != _levels(before):
+            request_refill(db, library.id, instance.now())
+    if needs_refill:
+        publish_library(instance, library.id)
+
+
+def _levels(among: Sequence[Interest]) -> dict[str, Level]:
+    return {interest.id: interest.level for interest in among}

@@ -192,7 +192,6 @@ def delete_library(instance: Instance, library_id: str) -> None:
         require_library(db, library_id)
         libraries.delete_library(db, library_id)
     instance.rankings.forget(library_id)
-    instance.published.forget(library_id)
     instance.embeddings.forget(library_id)
     instance.database.erase_deleted()
 

@@ -8,6 +8,7 @@ from typing import Any
 from feeds.schedule import Schedule
 from recommender.conference.venues import zone_names
 from recommender.errors import BibscoutError
+from recommender.interests import choose_interest
 from recommender.search.filters import FILTERS, Filter
 from recommender.text.cleaning import tidy
 from server.errors import NotFoundError, QuotaError
@@ -17,7 +18,7 @@ from server.services.interests import (
     LONGEST_NAME,
     change_interest,
     clean_name,
-    require_interest,
+    interests_of,
 )
 from server.services.schedules import EditionSettings
 from server.services.sources import source_ids, source_names
@@ -69,7 +70,7 @@ def lists_of(instance: Instance, library_id: str) -> list[NamedList]:
         stored = lists.lists_of(db, library_id)
         kept = interests.list_saved(db, library_id)
     names = {interest.id: interest.name for interest in kept}
-    groups = {interest.id: interest.source for interest in kept}
+    groups = {interest.id: interest.source for interest in kept if interest.kind == "group"}
     return [
         NamedList(
             paper_list,
@@ -104,10 +105,9 @@ def create_list(instance: Instance, library: StoredLibrary, choices: Choices) ->
     return get_list(instance, library.id, created.id)
 
 
-def follow_interest(instance: Instance, library: StoredLibrary, name: str, key: str) -> NamedList:
+def follow_interest(instance: Instance, library: StoredLibrary, interest_id: str) -> NamedList:
     """The list of just the interest that a form showed, which is made if there is none."""
-    interest = require_interest(instance, library, name, key)
-    fields = _checked(instance, library, {"interest": interest})
+    fields: dict[str, Any] = {"interest_id": change_interest(instance, library, interest_id).id}
     wanted = ListOptions(**fields).selection
     with instance.database.write(library.id) as db:
         stored = lists.lists_of(db, library.id)
@@ -207,8 +207,16 @@ def _checked(instance: Instance, library: StoredLibrary, choices: Choices) -> di
         options["source_ids"] = source_ids(instance, choices["sources"])
     if "interest" in choices:  # last, as it stores something
         wanted = choices["interest"]
-        options["interest_id"] = change_interest(instance, library, wanted).id if wanted else ""
+        options["interest_id"] = _keep_interest(instance, library, wanted) if wanted else ""
     return options
+
+
+def _keep_interest(instance: Instance, library: StoredLibrary, wanted: str) -> str:
+    """The id of the interest with this id, name or part of a name."""
+    present = interests_of(instance, library)
+    by_id = (interest for interest in present if interest.id == wanted)
+    chosen = next(by_id, None) or choose_interest(present, wanted)
+    return change_interest(instance, library, chosen.id).id
 
 
 def _filter_lines(declared: Filter, given: list[str]) -> tuple[str, ...]:

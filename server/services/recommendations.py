@@ -5,7 +5,6 @@ from datetime import datetime
 
 from recommender.export.entries import Entry
 from recommender.export.formats import export
-from recommender.subjects import unknown_words
 from server.cache import Recommendations
 from server.instance import Instance
 from server.store import libraries
@@ -32,12 +31,8 @@ def recommendations(
 def no_match_warnings(
     library: StoredLibrary, ranked: Recommendations, paper_list: PaperList
 ) -> list[str]:
-    """A warning for each typed word or followed author that matches no paper."""
-    index, found = ranked.catalog.index, []
-    if library.is_typed:
-        for topic in ranked.ranking.profile.entries:
-            for word in unknown_words(index, topic.title):
-                found.append(f"No paper mentions “{word}”. Change it on the Library page.")
+    """A warning for each typed interest or followed author that matches no paper."""
+    index, found = ranked.catalog.index, ranked.ranking.ranker.levels.warnings
     followed = paper_list.options.followed
     unknown = (name for name in followed if not index.search.by_author(name).any())
     return found + [f"The catalogue has no paper by “{name}” yet." for name in unknown]

@@ -62,7 +62,7 @@ def export_chosen(
 
 
 def published_preprints(instance: Instance, library: StoredLibrary) -> Matches:
-    return instance.published.get(instance.catalog.latest_ready(), library)
+    return instance.rankings.published(instance.catalog.latest_ready(), library)
 
 
 def update_upload(instance: Instance, files: Sequence[File], accepted: Collection[str]) -> Update:

@@ -74,6 +74,12 @@ def save_version(
     _insert_entries(db, library_id, version.papers, first_seen)
 
 
+def touch(db: Transaction, library_id: str) -> None:
+    """Make every process build the library's profile again."""
+    revised = {"revision": libraries.c.revision + 1}
+    db.execute(update(libraries).filter_by(id=library_id).values(revised))
+
+
 def get_version(db: Transaction, library: StoredLibrary) -> tuple[Version, list[datetime]]:
     """The present version, and when each of its entries first appeared."""
     dated = dated_entries(db, library.id)

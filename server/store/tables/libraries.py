@@ -113,17 +113,29 @@ past_marks = Table(
     Column("ended_at", UtcDateTime, nullable=False),
 )
 
-# Topics are found anew for each upload, so one that the user has touched is known by its entries.
-kept_interests = Table(
-    "kept_interests",
+# `recommender.interests.Interest` explains the columns.
+interests = Table(
+    "interests",
     metadata,
     Column("id", String, primary_key=True),
     Column("library_id", String, child_of("libraries.id"), nullable=False, index=True),
+    Column("position", Integer, nullable=False),
     Column("name", Text, nullable=False),
-    Column("group_name", Text, nullable=False),
+    Column("kind", String, nullable=False),
+    Column("level", String, nullable=False),
+    Column("source", Text, nullable=False),
+    Column("phrases", JSON, nullable=False),
     Column("members", JSON, nullable=False),
-    Column("muted", Boolean, nullable=False),
-    Column("created_at", UtcDateTime, nullable=False),
+    Column("is_kept", Boolean, nullable=False),
+)
+
+# What a library's interests were last found in.
+clusterings = Table(
+    "clusterings",
+    metadata,
+    Column("library_id", String, child_of("libraries.id"), primary_key=True),
+    Column("entries", JSON, nullable=False),
+    Column("topics", JSON, nullable=False),
 )
 
 # The catalogue's published papers that a library has had in any version. The feed names the others.

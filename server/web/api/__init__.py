@@ -2,6 +2,7 @@
 
 from server.web.api import (
     inbox,
+    interests,
     libraries,
     lists,
     overview,
@@ -18,6 +19,7 @@ from server.web.api.common import blueprint
 __all__ = [
     "blueprint",
     "inbox",
+    "interests",
     "libraries",
     "lists",
     "overview",

@@ -1,9 +1,9 @@
-"""Libraries and their interests."""
+"""Libraries and their versions."""
 
 from apiflask import FileSchema
 from flask import Response, request, url_for
 
-from server.services import interests, libraries, lists, versions
+from server.services import libraries, lists, versions
 from server.services.sources import catalog_status
 from server.store.libraries import StoredLibrary, require_library
 from server.store.versions import Change
@@ -155,24 +155,3 @@ def delete_library(library: StoredLibrary) -> str:
 def get_data(library: StoredLibrary) -> Response:
     """All that is stored of a library"""
     return data_download(library)
-
-
-@owner_route("GET", "/interests")
-@blueprint.output(replies.Interests)
-def get_interests(library: StoredLibrary) -> Json:
-    """A library's groups and topics"""
-    return {
-        "items": [
-            summary.interest.as_json()
-            | {"muted": summary.interest.level == "off", "strong_matches": summary.strong}
-            for summary in interests.interest_summaries(instance(), library)
-        ]
-    }
-
-
-@owner_route("PATCH", "/interests")
-@blueprint.input(requests.InterestChange, arg_name="change")
-@blueprint.output(replies.InterestState)
-def change_interest(library: StoredLibrary, change: Json) -> object:
-    """Rename or mute an interest"""
-    return interests.change_interest(instance(), library, **change)

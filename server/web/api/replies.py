@@ -1,8 +1,11 @@
 """The shapes of replies, from which they are written and the OpenAPI document is made."""
 
+from typing import get_args
+
 from apiflask import Schema
 from apiflask.fields import Boolean, DateTime, Float, Integer, List, Nested, String
 
+from recommender.interests import Kind, Level
 from server.web.api.requests import ListChoices, about
 
 
@@ -86,20 +89,21 @@ class NewLibrary(Library):
     token = String()
 
 
-class InterestState(Schema):
+class Interest(Schema):
+    id = String()
     name = String()
+    kind = String(metadata={"enum": list(get_args(Kind))})
+    level = String(metadata={"enum": list(get_args(Level))})
     muted = Boolean()
-
-
-class Interest(InterestState):
-    kind = String(metadata={"enum": ["topic", "group"]})
     size = Integer()
     phrases = List(String())
     strong_matches = Integer()
+    good_matches = Integer()
 
 
 class Interests(Schema):
     items = List(Nested(Interest))
+    suggested = List(String())
 
 
 class Catalog(Schema):

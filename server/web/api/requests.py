@@ -9,6 +9,7 @@ from apiflask.validators import OneOf, Range
 
 from recommender.export.choices import DEFAULT_TOP
 from recommender.export.formats import FORMATS
+from recommender.interests import Level
 from recommender.search.filters import FILTERS
 from server.services.paging import PER_PAGE
 from server.store.marks import State
@@ -124,10 +125,16 @@ class MarkChange(Schema):
     )
 
 
+class TypedInterest(Schema):
+    text = String(required=True, metadata=about("A few words or a sentence."))
+    level = String(load_default="more", validate=OneOf(get_args(Level)))
+
+
 class InterestChange(Schema):
-    interest = String(required=True, metadata=about("Its present name."))
+    interest = String(required=True, metadata=about("Its id, or its present name."))
     name = String()
-    muted = Boolean()
+    level = String(validate=OneOf(get_args(Level)))
+    muted = Boolean(metadata=about("Short for the level “off”, or “normal”."))
 
 
 _FILTER_FIELDS = {

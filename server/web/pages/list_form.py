@@ -135,7 +135,7 @@ def _choices_of(form: ListForm, library: StoredLibrary) -> Choices:
     if not form.interest.data:
         choices["interest"] = None
     elif "interest" in changed:
-        choices["interest"] = require_interest(instance(), library, form.interest.data)
+        choices["interest"] = require_interest(instance(), library, form.interest.data).id
     if "edition_size" in changed:
         choices["edition_size"] = form.edition_size.data or 0
     if "zone" in changed:

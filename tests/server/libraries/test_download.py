@@ -31,7 +31,7 @@ def test_an_owner_downloads_all_of_their_own_data_and_no_secret(neighbour, insta
     text = archive.read("everything.json").decode()
     everything = json.loads(text)
     assert all(rows for name, rows in everything.items() if name != "exported_papers")
-    assert {"marks", "lists", "kept_interests", "edition_items", "zotero_items"} <= set(everything)
+    assert {"marks", "lists", "interests", "edition_items", "zotero_items"} <= set(everything)
     assert "Ask Zoë" in text
     [account] = contents(instance)["zotero_accounts"]
     feed_token = owner.links["rss"].split("/")[-2]

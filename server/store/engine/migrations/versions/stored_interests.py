@@ -17,7 +17,63 @@ _NEGATED_CHOICE = re.compile(rf"(?<![^\s,;])(-|NOT )({_TERM}(?: (?i:or) {_TERM})
 
 
 def upgrade() -> None:
+    _store_interests()
     _upgrade_filters()
+
+
+def _store_interests() -> None:
+    """Only those that an owner had touched were stored. The others are found at the next use."""
+    interests = op.create_table(
+        "interests",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("library_id", sa.String(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("kind", sa.String(), nullable=False),
+        sa.Column("level", sa.String(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("phrases", sa.JSON(), nullable=False),
+        sa.Column("members", sa.JSON(), nullable=False),
+        sa.Column("is_kept", sa.Boolean(), nullable=False),
+        _of_library("interests"),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_interests")),
+    )
+    op.create_index(op.f("ix_interests_library_id"), "interests", ["library_id"])
+    op.create_table(
+        "clusterings",
+        sa.Column("library_id", sa.String(), nullable=False),
+        sa.Column("entries", sa.JSON(), nullable=False),
+        sa.Column("topics", sa.JSON(), nullable=False),
+        _of_library("clusterings"),
+        sa.PrimaryKeyConstraint("library_id", name=op.f("pk_clusterings")),
+    )
+
+    db = op.get_bind()
+    kept = sa.Table("kept_interests", sa.MetaData(), autoload_with=db)
+    libraries = kept.metadata.tables["libraries"]
+    query = sa.select(kept, libraries.c.is_typed).join(libraries).order_by(kept.c.created_at)
+    rows = [
+        {
+            "id": row.id,
+            "library_id": row.library_id,
+            "position": position,
+            "name": row.name,
+            "kind": "topic" if not row.group_name else "typed" if row.is_typed else "group",
+            "level": "off" if row.muted else "normal",
+            "source": row.group_name,
+            "phrases": [],
+            "members": row.members,
+            "is_kept": True,
+        }
+        for position, row in enumerate(db.execute(query))
+    ]
+    op.bulk_insert(interests, rows)
+    op.drop_table("kept_interests")
+
+
+def _of_library(table: str) -> sa.ForeignKeyConstraint:
+    name = op.f(f"fk_{table}_library_id")
+    return sa.ForeignKeyConstraint(["library_id"], ["libraries.id"], name=name, ondelete="CASCADE")
 
 
 def _upgrade_filters() -> None:

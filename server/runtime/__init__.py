@@ -1,1 +1,0 @@
-"""One running bibscout: its settings, data folder, backups and caches."""

@@ -98,10 +98,11 @@ def remove_source(db: Transaction, source_id: int, now: datetime) -> None:
     """
     db.execute(update(sources).filter_by(id=source_id).values(removed=True, **_NEVER_FETCHED))
     left = {source.id for source in all_sources(db)}
+    refill = update(lists).values(needs_refill=True, next_due_at=now, changed_at=now)
     for library_id, chosen in db.execute(select(libraries.c.id, libraries.c.source_ids)).all():
         if chosen and left.isdisjoint(chosen):
             db.execute(update(libraries).filter_by(id=library_id).values(source_ids=[]))
+            db.execute(refill.filter_by(library_id=library_id))
     for list_id, options in db.execute(select(lists.c.id, lists.c.options)).all():
         if (chosen := options.get("source_ids")) and left.isdisjoint(chosen):
-            widened = {"options": options | {"source_ids": []}, "changed_at": now}
-            db.execute(update(lists).filter_by(id=list_id).values(widened))
+            db.execute(refill.filter_by(id=list_id).values(options=options | {"source_ids": []}))

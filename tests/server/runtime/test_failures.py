@@ -17,6 +17,12 @@ from tests.support import LIBRARY, WIDE_LIBRARY, bibscout, command, eventually
 needs_limits = pytest.mark.skipif(not psutil.LINUX, reason="it sets another process's limits")
 
 
+@pytest.fixture(autouse=True)
+def no_bytecode(monkeypatch):
+    """Under a limit, Python would leave cut-off .pyc files that break every later import."""
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
+
+
 def limit_files(pid, size):
     """The kernel then refuses to write past this size, as it does on a full disk."""
     psutil.Process(pid).rlimit(psutil.RLIMIT_FSIZE, (size, psutil.RLIM_INFINITY))

@@ -24,6 +24,7 @@ from server.web.context import instance
 from server.web.exports import paper_export, reading_list_export, search_export
 from server.web.security import Guard, guard
 from server.web.uploads import uploaded_files
+from server.zotero.section import papers_like_item
 
 _PAPER = "/papers/<paper_id>"
 
@@ -85,6 +86,14 @@ def get_similar(library: StoredLibrary, paper_id: str, query: Json) -> Json:
     """More like this paper"""
     paper = search_service.get_paper(instance(), paper_id)
     return page_json(search_service.similar(instance(), library, [paper], paging_of(query)))
+
+
+@owner_route("POST", "/similar")
+@blueprint.input(requests.SelectedItem, arg_name="body")
+@blueprint.output(replies.Cards)
+def find_similar_to_item(library: StoredLibrary, body: Json) -> Json:
+    """Five new papers like an item, of which nothing is stored"""
+    return {"items": list(map(card_json, papers_like_item(instance(), library, body["item"])))}
 
 
 @owner_route("PATCH", f"{_PAPER}/mark")

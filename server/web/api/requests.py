@@ -4,7 +4,7 @@ from datetime import UTC
 from typing import get_args
 
 from apiflask import Schema
-from apiflask.fields import AwareDateTime, Boolean, File, Integer, List, String
+from apiflask.fields import AwareDateTime, Boolean, Dict, File, Integer, List, String
 from apiflask.validators import OneOf, Range
 
 from recommender.export.choices import DEFAULT_TOP
@@ -113,6 +113,10 @@ class SearchQuery(SearchFields, HeldPageQuery):
 
 class SearchExportQuery(SearchFields, RankedExportQuery):
     pass
+
+
+class SelectedItem(Schema):
+    item = Dict(required=True, metadata=about("One item of CSL-JSON, with a title."))
 
 
 class MarkChange(Schema):

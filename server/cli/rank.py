@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from recommender.export.choices import DEFAULT_TOP, parse_top
+from recommender.export.formats import FORMATS
 from server.cli.options import catalog_option, libraries_argument, recency_option, semantic_option
 from server.cli.ranking import (
     filter_options,
@@ -18,6 +19,7 @@ from server.cli.ranking import (
     refuse_to_overwrite,
     write_hits,
 )
+from server.cli.reading import record_for_zotero
 from server.settings import load_settings
 
 
@@ -59,4 +61,7 @@ def rank(
     library, ranking = rank_library(
         settings, libraries, sources, interest, typed_filters, more=more, less=less
     )
-    write_hits(ranking.hits(0, top), library.citation_keys, format_, output)
+    hits = ranking.hits(0, top)
+    write_hits(hits, library.citation_keys, format_, output)
+    if hits_format(format_, output) in FORMATS:
+        record_for_zotero(libraries, [hit.paper for hit in hits])

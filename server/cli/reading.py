@@ -14,9 +14,10 @@ from server.instance import Instance
 from server.services.look_ups import RememberedLookUps, load_arguments
 from server.services.watching import check_files, watch_files
 from server.settings import load_settings
+from server.zotero.imports import record_export
 from server.zotero.items import collection_named
 from server.zotero.reading import read_account, read_desktop_or_copy
-from server.zotero.sync import check_desktop, follow_desktop
+from server.zotero.sync import check_desktop, follow_desktop, own_contents
 
 _log = logging.getLogger(__name__)
 
@@ -39,8 +40,19 @@ def read_libraries(
         contents = read_account(settings, settings.zotero_key.get_secret_value())
     else:
         contents = read_desktop_or_copy(settings)
+    instance = Instance(settings)
+    with closing(instance.database):
+        contents = own_contents(instance, contents)
     group = collection_named(contents.collections, collection).group if collection else None
     return contents.library, group
+
+
+def record_for_zotero(arguments: Sequence[str], papers: Sequence[Paper]) -> None:
+    """Note recommendations that were exported for “zotero:”, which may come back as an import."""
+    if any(map(is_zotero, arguments)):
+        instance = Instance(load_settings())
+        with closing(instance.database):
+            record_export(instance, None, papers)
 
 
 def _read_files(arguments: Sequence[str], load_catalog: CatalogLoader | None) -> Library:

@@ -37,7 +37,7 @@ def find_feed(instance: Instance, feed_token: str, links: Links) -> FeedSource:
         )
 
     changes = [change for change in (paper_list.changed_at, library.updated_at) if change]
-    inputs = f"{_VERSION} {paper_list.id} {changes} {links.base_url}"
+    inputs = f"{_VERSION} {paper_list.id} {paper_list.options.name} {changes} {links.base_url}"
     now = instance.now()
     # A date in the future would hide every later change.
     changed_at = max((change for change in changes if change <= now), default=now)

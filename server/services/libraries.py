@@ -65,6 +65,7 @@ class Upload:
 class Overview:
     report: dict[str, Any]
     origin: Origin | None
+    account: zotero.Account | None  # even if it is disconnected, as its choices stay
     problems: list[str]  # with the watched file, or with Zotero
     change: Change | None  # the last replacement
     pending: PendingUpload | None
@@ -210,7 +211,7 @@ def overview(instance: Instance, library_id: str) -> Overview:
     with instance.database.read() as db:
         library = require_library(db, library_id)
         report, watch = libraries.get_report(db, library_id), watches.get_watch(db, library_id)
-        account = zotero.find_account(db, library_id=library_id)
+        account = zotero.last_account(db, library_id)
         origin = origin_of(db, library_id)
         change = versions.last_change(db, library_id)
         pending = versions.get_pending(db, library_id)
@@ -223,6 +224,7 @@ def overview(instance: Instance, library_id: str) -> Overview:
     return Overview(
         report,
         origin=origin,
+        account=account,
         problems=[problem for problem in problems if problem],
         change=change,
         pending=pending,

@@ -1,11 +1,13 @@
 """A library's interests, with the entries that belong to each."""
 
 import secrets
-from collections.abc import Iterable
+from collections.abc import Sequence
+from dataclasses import replace
 
 from sqlalchemy import delete, insert, select
 
 from recommender.interests import Interest, LibraryInterests
+from server.store import lists
 from server.store.engine.database import Transaction
 from server.store.tables.libraries import clusterings, interests
 
@@ -27,8 +29,9 @@ def list_saved(db: Transaction, library_id: str) -> tuple[Interest, ...]:
     )
 
 
-def save_interests(db: Transaction, library_id: str, saved: Iterable[Interest]) -> None:
-    """Replace all of them. New ones get their ids."""
+def save_interests(db: Transaction, library_id: str, saved: Sequence[Interest]) -> None:
+    """Replace all of them. New ones get their ids, and lists that bear their names follow them."""
+    _rename_lists(db, library_id, {interest.id: interest.name for interest in saved})
     rows = [
         {
             "id": interest.id or secrets.token_hex(8),
@@ -47,6 +50,16 @@ def save_interests(db: Transaction, library_id: str, saved: Iterable[Interest]) 
     db.execute(delete(interests).filter_by(library_id=library_id))
     if rows:
         db.execute(insert(interests), rows)
+
+
+def _rename_lists(db: Transaction, library_id: str, new_names: dict[str, str]) -> None:
+    query = select(interests.c.id, interests.c.name).filter_by(library_id=library_id)
+    old_names = {row.id: row.name for row in db.execute(query)}
+    for paper_list in lists.lists_of(db, library_id):
+        options = paper_list.options
+        name = new_names.get(options.interest_id, options.name)
+        if options.name == old_names.get(options.interest_id) != name:
+            lists.save_list(db, replace(paper_list, options=replace(options, name=name)))
 
 
 def get_state(db: Transaction, library_id: str) -> LibraryInterests:

@@ -13,6 +13,7 @@ from server.store.engine.database import Transaction, batches
 from server.store.marks import READING
 from server.store.tables.catalog import papers
 from server.store.tables.libraries import libraries, marks
+from server.store.tables.zotero import exports
 from server.store.tables.zotero import zotero_accounts as accounts
 from server.store.tables.zotero import zotero_deliveries as deliveries
 from server.store.tables.zotero import zotero_items as items
@@ -20,6 +21,9 @@ from server.store.tables.zotero import zotero_items as items
 DESKTOP = "users/0"
 LONGEST_PAUSE = timedelta(days=2)  # nothing is scheduled further ahead while the clock is right
 
+Export = list[list[str]]  # for each paper of a file, the keys that it is known by
+
+_EXPORTS_KEPT = 200
 _CONNECTED = accounts.c.disconnected_at.is_(None)
 
 
@@ -81,6 +85,11 @@ class Account:
     @property
     def remote(self) -> RemoteLibrary | None:
         return next((remote for remote in self.readable if remote.prefix == self.prefix), None)
+
+    @property
+    def lost_choices(self) -> int:
+        """How many of the chosen collections are gone or empty."""
+        return len(set(self.chosen) - {one.key for one in self.collections if one.size})
 
     @property
     def groups(self) -> list[str]:
@@ -232,3 +241,15 @@ def add_deliveries(db: Transaction, account: Account, paper_ids: Iterable[str]) 
     existing = db.scalars(select(papers.c.id).where(papers.c.id.in_(set(paper_ids) - known)))
     if rows := [place | {"paper_id": paper_id} for paper_id in existing]:
         db.execute(insert(deliveries), rows)
+
+
+def list_exports(db: Transaction, library_id: str | None) -> list[Export]:
+    return list(db.scalars(select(exports.c.paper_keys).filter_by(library_id=library_id)))
+
+
+def add_export(db: Transaction, library_id: str | None, export: Export) -> None:
+    if export in list_exports(db, library_id):
+        return
+    db.execute(insert(exports).values(library_id=library_id, paper_keys=export))
+    newest_first = select(exports.c.id).filter_by(library_id=library_id).order_by(-exports.c.id)
+    db.execute(delete(exports).where(exports.c.id.in_(newest_first.offset(_EXPORTS_KEPT))))

@@ -110,6 +110,11 @@ class Contents:
     library: Library
     collections: list[Collection]
 
+    def with_library(self, library: Library) -> "Contents":
+        """The same collections, with the sizes that they have in this library."""
+        sizes = Counter(group for paper in library.papers for group in paper.groups)
+        return Contents(library, [replace(one, size=sizes[one.group]) for one in self.collections])
+
 
 def contents_of(
     papers: Iterable[Paper], collections: Iterable[ApiObject], import_keys: Container[str]
@@ -147,14 +152,9 @@ def contents_of(
             "add some papers, and if it is read with a key, let Zotero sync them to zotero.org",
         )
     library = library_from([result])
-    sizes = Counter(group for paper in library.papers for group in paper.groups)
-    found = (Collection(key, paths[key], group, sizes[group]) for key, group in groups.items())
-    return Contents(
-        library,
-        sorted(
-            found, key=lambda collection: (collection.path.casefold().split("/"), collection.key)
-        ),
-    )
+    found = [Collection(key, paths[key], group, size=0) for key, group in groups.items()]
+    found.sort(key=lambda collection: (collection.path.casefold().split("/"), collection.key))
+    return Contents(library, found).with_library(library)
 
 
 def _lineage(key: str, by_key: dict[str, ApiObject]) -> list[str]:
@@ -171,19 +171,10 @@ def _lineage(key: str, by_key: dict[str, ApiObject]) -> list[str]:
 def collection_named(collections: Sequence[Collection], wanted: str) -> Collection:
     """By its path or the end of its path. Case counts only where it tells two apart."""
     name = tidy(wanted)
-    matches = (
-        [collection for collection in collections if collection.path == name]
-        or [
-            collection
-            for collection in collections
-            if collection.path.casefold() == name.casefold()
-        ]
-        or [
-            collection
-            for collection in collections
-            if collection.path.casefold().endswith(f"/{name.casefold()}")
-        ]
-    )
+    exact = [one for one in collections if one.path == name]
+    any_case = [one for one in collections if one.path.casefold() == name.casefold()]
+    below = [one for one in collections if one.path.casefold().endswith(f"/{name.casefold()}")]
+    matches = exact or any_case or below
     if len({collection.group for collection in matches}) != 1:
         problem = "Several Zotero collections are" if matches else "No Zotero collection is"
         paths = [f"“{collection.path}”" for collection in matches or collections if collection.size]

@@ -14,7 +14,7 @@ def plugin_xpi() -> bytes:
     folder = installed if installed.is_dir() else _SERVER.parent / "zotero-plugin"
     xpi = io.BytesIO()
     with zipfile.ZipFile(xpi, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-        for file in sorted(folder.iterdir()):
-            if file.name not in _ONLY_FOR_TYPE_CHECKS and not file.name.startswith("."):
-                archive.write(file, file.name)
+        for file in sorted(folder.rglob("[!.]*")):
+            if file.is_file() and file.name not in _ONLY_FOR_TYPE_CHECKS:
+                archive.write(file, file.relative_to(folder))
     return xpi.getvalue()

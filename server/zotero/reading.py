@@ -10,13 +10,7 @@ from recommender.reading.library import Library
 from recommender.reading.result import Note
 from server.settings import Settings
 from server.store.zotero import Collection
-from server.zotero.client import (
-    Connection,
-    RefusedError,
-    UnreachableError,
-    WebApi,
-    body_of,
-)
+from server.zotero.client import Connection, RefusedError, UnreachableError, WebApi, body_of
 from server.zotero.items import ApiObject, Contents, contents_of, paper_of
 
 _log = logging.getLogger(__name__)

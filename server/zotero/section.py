@@ -16,9 +16,9 @@ from server.services.recommendations import recommendations
 from server.store.libraries import StoredLibrary
 
 _SHOWN = 5
-_LONGEST_TITLE, _LONGEST_ABSTRACT = 1000, 10_000
 # The library's score is raised to this power. A title alone needs more help than an abstract.
 _LIBRARY_POWER_FOR_TITLE, _LIBRARY_POWER_FOR_ABSTRACT = 0.5, 0.25
+_LIBRARY_FLOOR = 0.05  # for an item whose subject the library lacks
 
 
 def papers_like_item(
@@ -31,7 +31,7 @@ def papers_like_item(
     alike = Ranker(build_profile(index, [paper], recency=False, interests=[])).rank()
 
     power = _LIBRARY_POWER_FOR_ABSTRACT if paper.abstract else _LIBRARY_POWER_FOR_TITLE
-    scores = alike.scores * ranked.ranking.scores**power
+    scores = alike.scores * (_LIBRARY_FLOOR + ranked.ranking.scores) ** power
     shown = (scores > 0) & ~alike.profile.owned & ~ranked.owned
     marked = (id_ for id_, mark in ranked.marks.items() if mark.state)
     shown[[index.row_of[id_] for id_ in marked if id_ in index.row_of]] = False
@@ -44,9 +44,7 @@ def _paper_of(item: dict[str, Any]) -> Paper:
     if not result.entries:
         raise BibscoutError("The item has no title", "give it one, or select another")
     _, paper = result.entries[0]
-    return replace(
-        paper, title=paper.title[:_LONGEST_TITLE], abstract=paper.abstract[:_LONGEST_ABSTRACT]
-    )
+    return paper
 
 
 def _with_abstract(paper: Paper, profile: Profile) -> Paper:

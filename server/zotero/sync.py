@@ -22,6 +22,7 @@ from server.store.libraries import Version
 from server.store.zotero import DESKTOP, Account, Collection
 from server.zotero.accounts import ABANDONED_AFTER, abandon, api_of
 from server.zotero.client import BATCH_SIZE, ChangedMeanwhileError, ThrottledError, WebApi
+from server.zotero.imports import without_imports
 from server.zotero.items import (
     Contents,
     ZoteroError,
@@ -87,8 +88,10 @@ class Run:
 
     def store_library(self, name: str, contents: Contents, **changes: Any) -> None:
         """The entries, the collections and `changes`, all or none."""
-        library_id, content, moment = self.account.library_id, contents.library, self.instance.now()
-        changes |= {"collections": contents.collections, "synced_at": moment, "problem": ""}
+        library_id, is_local = self.account.library_id, self.account.is_desktop
+        content = without_imports(self.instance, library_id, contents.library, is_local=is_local)
+        collections = contents.with_library(content).collections
+        changes |= {"collections": collections, "synced_at": self.instance.now(), "problem": ""}
         if library_id is None:
             with self.storing(**changes) as db:
                 library, main_list = create_with_list(
@@ -264,17 +267,12 @@ def _record_delivered(run: Run, papers: Iterable[Paper]) -> None:
 def _collection_key(run: Run, api: WebApi) -> str:
     account = run.account
     if account.write_collection:
-        if not any(
-            collection.key == account.write_collection for collection in account.collections
-        ):
+        if account.write_collection not in {one.key for one in account.collections}:
             raise ZoteroError(
                 "The collection for saved papers is no longer in Zotero", "choose another"
             )
         return account.write_collection
-    key = next(
-        (collection.key for collection in account.collections if collection.path == OWN_COLLECTION),
-        None,
-    )
+    key = next((one.key for one in account.collections if one.path == OWN_COLLECTION), None)
     if key is None:
         # By version, so that the key is not that of an earlier one which lies in the trash.
         collection = new_object(f"collection {account.version}", {"name": OWN_COLLECTION})
@@ -286,6 +284,14 @@ def _collection_key(run: Run, api: WebApi) -> str:
         key = str(collection["key"])
     run.store(write_collection=key)
     return key
+
+
+def own_contents(instance: Instance, contents: Contents) -> Contents:
+    """What a command has read from Zotero, without the imports that the service leaves out."""
+    account = _desktop_account(instance)
+    library_id = account.library_id if account else None
+    own = without_imports(instance, library_id, contents.library, is_local=True)
+    return contents.with_library(own)
 
 
 def check_desktop(instance: Instance, collection: str) -> None:
@@ -338,7 +344,7 @@ def _chosen(collections: list[Collection], name: str) -> list[str]:
 
 
 def _create_desktop_library(instance: Instance, collection: str) -> str:
-    contents, moment = read_desktop(instance.settings), instance.now()
+    contents, moment = own_contents(instance, read_desktop(instance.settings)), instance.now()
     chosen = _chosen(contents.collections, collection)
     with instance.database.write() as db:
         library, main_list = create_with_list(instance, db, _DESKTOP_NAME, contents.library)

@@ -16,7 +16,7 @@ from sqlalchemy.exc import DataError, DBAPIError
 
 from server.errors import StorageError, UnstorableError
 
-REVISION = "0021"
+REVISION = "0022"
 
 Transaction = Connection
 
@@ -104,7 +104,7 @@ class Database(ABC):
 
     @contextmanager
     def read(self) -> Iterator[Transaction]:
-        """One consistent loaded, which never waits for a writer."""
+        """One consistent snapshot, which never waits for a writer."""
         with self.read_once() as connection:
             self._begin_read(connection)
             yield connection

@@ -45,6 +45,15 @@ zotero_items = Table(
     Column("is_import", Boolean, nullable=False, server_default="0"),
 )
 
+# The files of recommendations that were exported, by which their import into Zotero is known.
+exports = Table(
+    "exports",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("library_id", String, child_of("libraries.id"), index=True),  # null for a command's
+    Column("paper_keys", JSON, nullable=False),
+)
+
 # Saved papers that were sent, or that Zotero had already. It outlives the key, so that a paper
 # which was deleted in Zotero does not come back with the next key.
 zotero_deliveries = Table(

@@ -12,6 +12,7 @@ from server.web.api.common import Json, blueprint, owner_route
 from server.web.context import instance, links
 from server.web.security import Guard, guard
 from server.web.uploads import data_download, upload
+from server.zotero.imports import without_imports
 
 
 def owner_link() -> str:
@@ -35,6 +36,8 @@ def _describe(library: StoredLibrary, page: str) -> Json:
         "updated_at": library.updated_at,
         "next_edition_at": main.next_due_at,
         "problems": problems + catalog_status(instance()).problems,
+        "origin": overview.origin and overview.origin.name.lower(),
+        "pending": overview.pending and overview.pending.reason,
         "report": overview.report,
         "change": overview.change and _change_json(overview.change),
         "links": {
@@ -99,11 +102,12 @@ def replace_library(library: StoredLibrary, form: Json) -> Json:
             instance(), library.id, sent, is_confirmed=form["confirm"]
         )
         return _replaced(library.id, change)
+    own = libraries.Upload(sent.name, without_imports(instance(), library.id, sent.content))
     with versions.changing(instance(), library.id) as editor:
         if form["plugin"] == "connect":
-            change = editor.connect_plugin(sent.version, is_confirmed=form["confirm"])
+            change = editor.connect_plugin(own.version, is_confirmed=form["confirm"])
         else:
-            change = editor.follow_plugin(sent.version)
+            change = editor.follow_plugin(own.version)
     return _replaced(library.id, change)
 
 

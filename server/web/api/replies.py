@@ -76,6 +76,8 @@ class Library(Schema):
     updated_at = DateTime()
     next_edition_at = DateTime()
     problems = List(String(), metadata=about("With a watched file, Zotero or a source."))
+    origin = String(allow_none=True, metadata=about("What it follows: file, zotero or plugin."))
+    pending = String(allow_none=True, metadata=about("Why a change waits to be confirmed."))
     report = Nested(Report)
     change = Nested(
         Change,

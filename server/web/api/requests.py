@@ -80,6 +80,10 @@ class RankedExportQuery(FormatQuery):
         default_timezone=UTC,
         metadata=about("That of a page of papers, to export them in that page's order."),
     )
+    remember = String(
+        validate=OneOf(["true", "false"]),
+        metadata=about("If false, these papers count as your own when Zotero sends them back."),
+    )
 
 
 class ListExportQuery(InterestQuery, RankedExportQuery):

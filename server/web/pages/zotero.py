@@ -23,6 +23,15 @@ _TICKET = "zotero"
 _RELOAD_SECONDS = "2"
 
 
+@blueprint.before_app_request
+def resume_setup() -> ResponseReturnValue | None:
+    """Whoever left the waiting page comes to their new library from the start page."""
+    if request.endpoint != "pages.home" or _TICKET not in session:
+        return None
+    pending = accounts.account_of_ticket(instance(), session[_TICKET])
+    return redirect(url_for("zotero.start"), 303) if pending and pending.library_id else None
+
+
 @blueprint.route("/zotero", methods=["GET", "POST"])
 @guard(Guard.CREATES_LIBRARY)
 def start() -> ResponseReturnValue:
@@ -35,6 +44,7 @@ def start() -> ResponseReturnValue:
         return redirect(url_for(".account", library_id=owned[0].id), 303)
     # The form's page makes it, so that both requests of a double click have the same.
     ticket = session.setdefault(_TICKET, secrets.token_urlsafe())
+    session.permanent = True  # the browser may be closed during a long first sync
     if request.method != "POST":
         return _page(None, pending)
     try:

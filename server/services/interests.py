@@ -1,7 +1,7 @@
 """A library's interests: listing them, typing more, naming them and setting their levels."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from recommender.errors import BibscoutError, UnknownInterestError
@@ -121,6 +121,24 @@ def change_interest(
 
     _edit(instance, library, lambda stored: list(map(change, stored)))
     return changed
+
+
+def steer(
+    instance: Instance, library: StoredLibrary, levels: Mapping[str, Level], more: Sequence[str]
+) -> None:
+    """Set levels by id and type more, as one change, so that the lists are refilled once."""
+
+    def edit(before: Sequence[Interest]) -> list[Interest]:
+        changed = (
+            one
+            if levels.get(one.id, one.level) == one.level
+            else replace(one, level=levels[one.id], is_kept=True)
+            for one in before
+        )
+        return with_typed(changed, more, "more")
+
+    _require_something(edit(interests_of(instance, library)))
+    _edit(instance, library, edit)
 
 
 def remove_interest(instance: Instance, library: StoredLibrary, id_or_name: str) -> Interest:

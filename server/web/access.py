@@ -55,7 +55,7 @@ def owned_library(library_id: str) -> StoredLibrary:
             404,
             "This browser does not hold that library, or it has been deleted. Open its owner "
             "link, or run “bibscout open” on the machine where bibscout runs. If it is someone "
-            "else's, ask them for a read-only link from its Share panel.",
+            "else's, ask them for a read-only link from its Follow menu.",
         )
     month = f"{instance().now():%Y-%m}"
     if session.get("month") != month:

@@ -1,6 +1,8 @@
 """The pages. Importing a module adds its routes to the one blueprint."""
 
 from server.web.pages import (
+    follow,
+    interests,
     library,
     list_form,
     lists,
@@ -8,15 +10,15 @@ from server.web.pages import (
     plan,
     reading,
     search,
-    shares,
     start,
-    targets,
     writing,
 )
 from server.web.pages.common import blueprint
 
 __all__ = [
     "blueprint",
+    "follow",
+    "interests",
     "library",
     "list_form",
     "lists",
@@ -24,8 +26,6 @@ __all__ = [
     "plan",
     "reading",
     "search",
-    "shares",
     "start",
-    "targets",
     "writing",
 ]

@@ -15,7 +15,7 @@ from werkzeug import Response
 from seeds.download import is_loopback
 from server.cache import EPOCH
 from server.services.links import Links
-from server.services.paging import Page, Paging
+from server.services.paging import PER_PAGE, Page, Paging
 from server.web import access
 from server.web.context import instance, links
 
@@ -23,6 +23,7 @@ blueprint = APIBlueprint("pages", __name__, enable_openapi=False)
 
 OWNED = "/libraries/<library_id>"
 LIST = f"{OWNED}/lists/<list_id>"
+SIMILAR_PER_PAGE = 10
 
 
 @blueprint.before_request
@@ -45,8 +46,8 @@ def this_page(**changes: Any) -> str:
     return f"{request.script_root}{quote(request.path)}?{urlencode(query)}".rstrip("?")
 
 
-def paging() -> Paging:
-    return Paging(max(request.args.get("page", 1, type=int), 1))
+def paging(size: int = PER_PAGE) -> Paging:
+    return Paging(max(request.args.get("page", 1, type=int), 1), size)
 
 
 @blueprint.app_template_filter()
@@ -71,6 +72,13 @@ def to_last_page(page: Page) -> Response | None:
 
 def see(endpoint: str, **values: Any) -> Response:
     return redirect(url_for(endpoint, **values), 303)
+
+
+def way_back() -> str:
+    """The page that the form names in `back`, if it is one of ours."""
+    back, home = request.form.get("back", ""), url_for(".library")
+    is_ours = back.startswith((home, f"{request.script_root}/shared/"))
+    return back if is_ours and back.isprintable() else home
 
 
 _EVERY_ADDRESS = {"0.0.0.0", "::"}

@@ -42,6 +42,7 @@ def about(library: StoredLibrary, problem: str = "") -> str:
         settings=instance().settings,
         owner_url=access.owner_url(library),
         phone_url=network and access.owner_url(library, network),
+        phrases=interests.suggested_phrases(instance(), library),
         problem=problem,
     )
 
@@ -54,31 +55,13 @@ def reopen_form(library: StoredLibrary) -> ResponseReturnValue:
     return see(".about")
 
 
-@blueprint.post(f"{OWNED}/interests")
-def change_interest(library: StoredLibrary) -> ResponseReturnValue:
-    form = request.form
-    muted = form["muted"] == "yes" if "muted" in form else None
-    name = form.get("name") if muted is None else None  # the Mute button sends that field too
-    try:
-        interest = interests.require_interest(
-            instance(), library, form.get("interest", ""), form.get("key", "")
-        )
-        interests.change_interest(instance(), library, interest, name=name, muted=muted)
-    except BibscoutError as error:
-        return about(library, str(error)), status_of(error)
-    return see(".about", _anchor=f"interest-{form.get('place', 1, type=int)}")
-
-
 @blueprint.post(f"{OWNED}/file")
 @guard(Guard.TAKES_FILES)
 def update(library: StoredLibrary) -> ResponseReturnValue:
-    """Text alone adds. A file replaces, unless it is sent with Add."""
-    adds = "add" in request.form or not any(request.files.getlist("file"))
-    apply = (
-        libraries.add_entries
-        if adds and "topics" not in request.form
-        else libraries.replace_library
-    )
+    """Add or Replace, as the button says. With neither, a file replaces and text adds."""
+    form = request.form
+    replaces = "replace" in form or "topics" in form or any(request.files.getlist("file"))
+    apply = libraries.replace_library if replaces and "add" not in form else libraries.add_entries
     try:
         change = apply(instance(), library.id, upload())
     except versions.UnconfirmedError:
@@ -107,7 +90,7 @@ def confirm(library: StoredLibrary) -> ResponseReturnValue:
             else:
                 editor.confirm(upload_id)
     except NotFoundError as error:
-        flash(str(error))
+        flash(str(error), "warning")
         return see(".about")
     if "discard" in request.form:
         flash("Your library is kept as it was.")
@@ -121,7 +104,7 @@ def undo(library: StoredLibrary) -> ResponseReturnValue:
         with versions.changing(instance(), library.id) as editor:
             editor.undo(request.form.get("change", ""))
     except NotFoundError as error:
-        flash(str(error))
+        flash(str(error), "warning")
     return see(".about")
 
 

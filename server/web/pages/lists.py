@@ -1,98 +1,104 @@
-"""A list's page, with its feed and its export."""
+"""A list's page: New, All and the export."""
+
+from typing import Any
 
 from flask import flash, render_template, request
 from flask.typing import ResponseReturnValue
 
 from recommender.errors import UnknownInterestError
-from recommender.ranking import LITTLE_FITS, LITTLE_FITS_SELECTION
 from server.errors import BusyError
-from server.services import editions, libraries, lists
+from server.services import editions, inbox, libraries, lists
 from server.services.paging import list_page
 from server.services.recommendations import no_match_warnings, recommendations
 from server.services.sources import catalog_status
 from server.store.libraries import StoredLibrary
-from server.web import access
 from server.web.context import instance, links
 from server.web.exports import list_export
 from server.web.pages.common import LIST, OWNED, blueprint, from_query, paging, see, to_last_page
 
 
+@blueprint.app_template_global()
+def new_counts(library_id: str) -> dict[str, int]:
+    return inbox.new_counts(instance(), library_id)
+
+
 @blueprint.get(OWNED, endpoint="library")
 @blueprint.get(LIST, endpoint="library")
 def show_list(library: StoredLibrary, list_id: str | None = None) -> ResponseReturnValue:
+    """New, unless the query asks for All or for one interest."""
     all_lists = lists.lists_of(instance(), library.id)
     shown, interest = lists.pick_list(all_lists, list_id), request.args.get("interest")
+    stored, as_of = editions.publish_if_due(instance(), shown.stored), from_query("as_of")
     try:
-        ranked = recommendations(
-            instance(), library, shown.stored, interest=interest, as_of=from_query("as_of")
-        )
+        ranked = recommendations(instance(), library, stored, interest=interest, as_of=as_of)
     except UnknownInterestError as error:
         if interest:
-            flash("That interest is no longer among your library's, so here are all the papers.")
-            return see(".library", list_id=list_id)
-        flash(str(error))
-        return see(".edit_list", list_id=shown.stored.id)
-    page = list_page(ranked, paging())
+            flash("That interest is no longer among yours, so here are all the papers.", "warning")
+            return see(".library", list_id=list_id, view="all")
+        flash(str(error), "warning")
+        return see(".edit_list", list_id=stored.id)
+
+    view: dict[str, Any]
+    if interest or request.args.get("view") == "all":
+        sort = inbox.by_arrival if request.args.get("sort") == "arrival" else list_page
+        template, page = "list_all.html", sort(ranked, paging())
+        view = {"seen": inbox.seen_ids(instance(), stored)}
+    else:
+        new = inbox.get_inbox(instance(), ranked, stored, paging(), as_of)
+        template, page, view = "list_new.html", new.page, {"inbox": new}
     if moved := to_last_page(page):
         return moved
+
     return render_template(
-        "list.html",
+        template,
         all_lists=all_lists,
         shown=shown,
         interest=interest and ranked.ranking.selected_interest,
-        ranking=ranked.ranking,
+        ranked=ranked,
         page=page,
-        as_of=ranked.as_of,
-        has_new_marks=ranked.has_new_marks,
-        mark_effect=ranked.mark_effect() if page.cards else None,
-        misses=no_match_warnings(library, ranked, shown.stored),
-        feed=None if interest else editions.feed_status(instance(), shown.stored, ranked),
+        new_count=inbox.count_new(instance(), ranked, stored),
+        last_edition=editions.feed_status(instance(), stored, None).last_edition,
+        next_at=stored.next_due_at,
+        misses=no_match_warnings(library, ranked, stored),
         overview=libraries.overview(instance(), library.id),
         catalog=catalog_status(instance()),
-        rss_url=links().feed(shown.stored.feed_token, "rss"),
-        atom_url=links().feed(shown.stored.feed_token, "atom"),
-        owner_url=access.owner_url(library),
-        little_fits=LITTLE_FITS if shown.is_whole and not interest else LITTLE_FITS_SELECTION,
+        rss_url=links().feed(stored.feed_token, "rss"),
+        atom_url=links().feed(stored.feed_token, "atom"),
+        **view,
     )
+
+
+@blueprint.post(f"{LIST}/done")
+def done(library: StoredLibrary, list_id: str) -> ResponseReturnValue:
+    """The form names its papers, so a page that was left open clears none that came later."""
+    stored = lists.get_list(instance(), library.id, list_id).stored
+    inbox.clear(instance(), stored, request.form.get("papers", "").split())
+    flash(list_id, "done")
+    return see(".library", list_id=list_id)
+
+
+@blueprint.post(f"{LIST}/done/undo")
+def undo_done(library: StoredLibrary, list_id: str) -> ResponseReturnValue:
+    stored = lists.get_list(instance(), library.id, list_id).stored
+    inbox.restore(instance(), stored, request.form.get("papers", "").split())
+    return see(".library", list_id=list_id)
+
+
+@blueprint.post(f"{LIST}/editions")
+def show_more(library: StoredLibrary, list_id: str) -> ResponseReturnValue:
+    """`after` is the last edition that the form knew of, so a second click brings no more."""
+    stored = lists.get_list(instance(), library.id, list_id).stored
+    last = editions.feed_status(instance(), stored, None).last_edition
+    if last is None or request.form.get("after", last.id, type=int) == last.id:
+        try:
+            if not editions.send_more(instance(), stored):
+                flash("No good match is left to show.", "warning")
+        except BusyError as error:
+            flash(str(error), "error")
+    return see(".library", list_id=list_id)
 
 
 @blueprint.get(f"{LIST}/export")
 def export(library: StoredLibrary, list_id: str) -> ResponseReturnValue:
     stored = lists.get_list(instance(), library.id, list_id).stored
     return list_export(library, stored, from_query("as_of"))
-
-
-@blueprint.post(f"{OWNED}/lists")
-def follow_interest(library: StoredLibrary) -> ResponseReturnValue:
-    """One click from an interest to its feed. A second click finds the same list."""
-    name, key = request.form.get("interest", ""), request.form.get("key", "")
-    try:
-        made = lists.follow_interest(instance(), library, name, key)
-    except UnknownInterestError as error:
-        flash(str(error))
-        return see(".library")
-    flash("This interest has a list and a feed of its own.")
-    return see(".library", list_id=made.stored.id)
-
-
-@blueprint.post(f"{LIST}/editions")
-def send_more(library: StoredLibrary, list_id: str) -> ResponseReturnValue:
-    stored = lists.get_list(instance(), library.id, list_id).stored
-    try:
-        sent = editions.send_more(instance(), stored)
-    except BusyError as error:
-        flash(str(error))
-        return see(".library", list_id=list_id)
-    flash(
-        f"Sent {len(sent)} more. Your reader shows them when it next looks at the feed."
-        if sent
-        else "There is nothing more to send; the feed panel says why."
-    )
-    return see(".library", list_id=list_id)
-
-
-@blueprint.post(f"{LIST}/feed-token")
-def replace_feed_token(library: StoredLibrary, list_id: str) -> ResponseReturnValue:
-    lists.replace_feed_token(instance(), library.id, list_id)
-    flash("The feed has a new address, and the old one is dead. Subscribe again in your reader.")
-    return see(".library", list_id=list_id)

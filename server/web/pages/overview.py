@@ -9,7 +9,6 @@ from recommender.arrays import Integers
 from recommender.conference.map import HEIGHT, WIDTH
 from recommender.ranking import LITTLE_FITS
 from server.errors import NotFoundError
-from server.services import lists
 from server.services.overviews import Overview
 from server.services.sources import catalog_status
 from server.store.libraries import StoredLibrary
@@ -26,7 +25,6 @@ def overview(library: StoredLibrary) -> ResponseReturnValue:
     found = Overview(instance(), library, request.args.get("conference"), from_query("as_of"))
     shared = {
         "overview": found,
-        "all_lists": lists.lists_of(instance(), library.id),
         "catalog": catalog_status(instance()),
         "dots": _dots,
         "lines": _lines,

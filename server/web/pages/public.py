@@ -9,11 +9,13 @@ from flask.typing import ResponseReturnValue
 
 from feeds.syndication import FeedFormat
 from server.services.feeds import find_feed, write_list_feed
+from server.services.paging import Card
 from server.services.plans import plan_of_token
-from server.services.search import get_paper
+from server.services.search import get_paper, similar_for_anyone
 from server.web import access
 from server.web.context import instance, links
 from server.web.exports import paper_export
+from server.web.pages.common import SIMILAR_PER_PAGE, paging
 from server.web.plan_files import plan_download
 from server.web.security import Guard, guard
 
@@ -56,7 +58,8 @@ def paper(paper_id: str) -> ResponseReturnValue:
         return redirect(url_for(".paper", **values))
     if found.id != paper_id:
         return redirect(url_for(".paper", paper_id=found.id), 301)
-    return render_template("public_paper.html", paper=found)
+    page = similar_for_anyone(instance(), found, paging(SIMILAR_PER_PAGE))
+    return render_template("paper.html", card=Card(found), page=page)
 
 
 @blueprint.get("/papers/<paper_id>/export")

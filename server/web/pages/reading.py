@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any, get_args
 
-from flask import abort, flash, redirect, render_template, request, url_for
+from flask import abort, flash, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
 from server.services import marks
@@ -12,7 +12,7 @@ from server.store.libraries import StoredLibrary
 from server.store.marks import READING, Mark, State
 from server.web.context import instance
 from server.web.exports import reading_list_export
-from server.web.pages.common import OWNED, blueprint, from_query, paging, to_last_page
+from server.web.pages.common import OWNED, blueprint, from_query, paging, to_last_page, way_back
 
 _BOTH = "both"  # the tab with saved and read papers
 _NOTE_CONFLICT = "This note was changed elsewhere, so that version is kept too."
@@ -34,7 +34,7 @@ def mark(library: StoredLibrary, paper_id: str) -> ResponseReturnValue:
         return stored | {"warning": _NOTE_CONFLICT if is_conflict else ""}
     if is_conflict:
         flash(_NOTE_CONFLICT, "warning")
-    return redirect(f"{_way_back()}#paper-{card.paper.id}", 303)
+    return redirect(f"{way_back()}#paper-{card.paper.id}", 303)
 
 
 @blueprint.get(f"{OWNED}/marks")
@@ -64,12 +64,6 @@ def reading_list(library: StoredLibrary) -> ResponseReturnValue:
 def export_reading_list(library: StoredLibrary) -> ResponseReturnValue:
     tab = request.args.get("state") or _BOTH
     return reading_list_export(library, None if tab == _BOTH else _state(tab))
-
-
-def _way_back() -> str:
-    back, home = request.form.get("back", ""), url_for(".library")
-    is_ours = back.startswith((home, f"{request.script_root}/shared/"))
-    return back if is_ours and back.isprintable() else home
 
 
 def _mark_json(mark: Mark | None) -> dict[str, str]:

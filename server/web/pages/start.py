@@ -1,12 +1,13 @@
 """The start page, and the ways into a library."""
 
-from flask import abort, flash, render_template, request
+from flask import abort, render_template, request
 from flask.typing import ResponseReturnValue
 
 from recommender.errors import BibscoutError
 from server.services import libraries
 from server.services.sources import catalog_status
 from server.services.tokens import library_of
+from server.services.versions import is_placeholder
 from server.web import access, security
 from server.web.context import instance
 from server.web.errors import status_of
@@ -47,8 +48,8 @@ def create() -> ResponseReturnValue:
 def _welcome(entries: libraries.Upload) -> ResponseReturnValue:
     library, token = libraries.create_library(instance(), entries, request.form.get("zone", ""))
     access.remember(library, token)
-    flash(library.id, "welcome")
-    return see(".library", library_id=library.id)
+    # Typed topics have said what is wanted already, and the sample is only for looking.
+    return see(".library" if is_placeholder(library) else ".welcome", library_id=library.id)
 
 
 @blueprint.get("/progress")

@@ -47,6 +47,15 @@ document.addEventListener("keydown", (event) => {
   menu.querySelector("summary").focus();
 });
 
+for (const field of document.querySelectorAll(".menu [data-first-field]")) {
+  const menu = field.closest(".menu");
+  // At once, as the toggle event would come after the first letters.
+  menu.firstElementChild.addEventListener("click", (event) => {
+    event.preventDefault();
+    if ((menu.open = !menu.open)) field.focus();
+  });
+}
+
 for (const field of document.querySelectorAll("[data-zone]")) {
   field.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
 }
@@ -96,7 +105,7 @@ for (const form of document.querySelectorAll("form.upload")) {
     }
   });
   box?.addEventListener("keydown", (event) => {
-    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
+    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit(form.querySelector("button"));
   });
   form.addEventListener("submit", (event) => {
     const limit = form.dataset.maxMib;

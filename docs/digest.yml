@@ -7,10 +7,10 @@ on:
   workflow_dispatch:
 
 env:
-  LIBRARY: library.bib # or "zotero:", with the secret BIBSCOUT_ZOTERO_KEY
+  LIBRARY: library.bib # in a private repository; or "zotero:", with the secret BIBSCOUT_ZOTERO_KEY
   CATALOG: icml-2026 arxiv:cs.LG+stat.ML # sources, with spaces between them
-  PAGES: "true" # "false" for mail or chat alone
-  PACKAGE: . # in a fork of bibscout. Elsewhere, git+https://… with the address that you cloned
+  PAGES: "false" # "true" publishes a page and a feed, which anyone can read
+  PACKAGE: . # in a copy of bibscout. Elsewhere, git+https://… with the address that you cloned
 
 concurrency: digest
 
@@ -27,6 +27,20 @@ jobs:
       - uses: actions/checkout@v5
         with:
           ref: ${{ github.ref }} # the newest commit, so that a re-run repeats nothing
+      - name: Check that the library is private
+        env:
+          IS_PRIVATE: ${{ github.event.repository.private }}
+        run: |
+          if [ "$IS_PRIVATE" != true ] && { [ -e "$LIBRARY" ] || [ -e library.bib ]; }; then
+            echo "::error::Anyone can read your library in this public repository. Delete the repository, and use a private one or zotero: instead."
+            exit 1
+          fi
+      - name: Check that what is sent can be recorded
+        run: |
+          git config user.name "github-actions[bot]"
+          git config user.email "41898282+github-actions[bot]@users.noreply.github.com"
+          git commit --quiet --allow-empty --message "Start an edition"
+          git push --quiet
       - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
@@ -36,6 +50,7 @@ jobs:
         if: env.PAGES == 'true'
         uses: actions/configure-pages@v5
       - name: Add an edition
+        id: edition
         env:
           SITE_URL: ${{ steps.pages.outputs.base_url }}
           BIBSCOUT_NOTIFY: ${{ secrets.BIBSCOUT_NOTIFY }}
@@ -44,14 +59,15 @@ jobs:
           read -ra sources <<<"$CATALOG"
           bibscout digest "$LIBRARY" --site site --site-url "$SITE_URL" "${sources[@]/#/--catalog=}"
       - name: Commit what was sent
-        if: always() && hashFiles('site/sent.json') != ''
+        if: always() && steps.edition.outcome != 'skipped' && hashFiles('site/sent.json') != ''
         run: |
-          git config user.name "github-actions[bot]"
-          git config user.email "41898282+github-actions[bot]@users.noreply.github.com"
           git add --force site/sent.json
           git diff --cached --quiet || git commit --quiet --message "Add an edition"
-          git pull --quiet --rebase
-          git push --quiet
+          for pause in 0 10 60 300; do
+            sleep "$pause"
+            git pull --quiet --rebase && git push --quiet && exit
+          done
+          exit 1
       - id: upload
         if: ${{ !cancelled() && env.PAGES == 'true' && hashFiles('site/index.html') != '' }}
         uses: actions/upload-pages-artifact@v4

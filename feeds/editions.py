@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import timedelta
 from itertools import islice
 
 from recommender.hit import Hit
 from recommender.ranking import Ranking
 
 FIRST_EDITION_SIZE = 20
+JUST_ARRIVED = timedelta(days=7)  # for this long, a paper comes before the backlog
 
 
 @dataclass(frozen=True)

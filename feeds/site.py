@@ -4,10 +4,10 @@ import json
 import secrets
 from collections.abc import Collection, Container, Iterable
 from dataclasses import asdict, dataclass, field
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any, Self
 
-from feeds.editions import Notice, choose_edition, why_none
+from feeds.editions import JUST_ARRIVED, Notice, choose_edition, why_none
 from feeds.rendering import render, without_library
 from feeds.syndication import ITEM_SPACING, MAX_ITEMS, Feed, FeedLinks, Item, write_feed
 from recommender.export.formats import export
@@ -21,7 +21,6 @@ FILES = ("feed.xml", "index.html", "picks.bib")
 _FORMAT = 1
 _TITLE = "bibscout picks"
 _DESCRIPTION = "Papers that fit one library, newest edition first."
-_NEW_FOR = timedelta(days=7)
 
 
 @dataclass
@@ -61,7 +60,7 @@ class History:
     def _choose(self, ranking: Ranking, size: int, now: datetime) -> list[Hit]:
         """Papers are compared by content, since only the service gives them lasting ids."""
         papers, sent = ranking.index.papers, [hit.paper for hit in self.hits]
-        finder, since = PaperFinder(sent), (now - _NEW_FOR).date().isoformat()
+        finder, since = PaperFinder(sent), (now - JUST_ARRIVED).date().isoformat()
 
         def is_sent(row: int) -> bool:
             paper = papers[row]

@@ -34,7 +34,6 @@ from server.store.engine.table_copy import TableCopy
 
 _log = logging.getLogger(__name__)
 
-
 _MANIFEST = "manifest.json"
 _SECRET_KEY = "secret-key"
 _FORMAT = "bibscout backup 1"
@@ -135,14 +134,21 @@ def _digest_records(settings: Settings) -> dict[str, bytes]:
 
 
 def _restore_digests(settings: Settings, records: dict[str, bytes]) -> None:
-    """A record only grows, so the longer one is kept, and no paper is sent again."""
+    """A record only grows, so the one with more editions is kept, and no paper is sent again."""
     for name, record in records.items():
         path = settings.data_dir / name
         with _explaining_failure(path):
-            if not path.exists() or path.stat().st_size < len(record):
+            if not path.exists() or _count_editions(path.read_bytes()) < _count_editions(record):
                 path.parent.mkdir(parents=True, exist_ok=True)
                 with atomic_write(path) as stream:
                     stream.write(record)
+
+
+def _count_editions(digest_record: bytes) -> int:
+    try:
+        return len(json.loads(digest_record)["editions"])
+    except (ValueError, KeyError, TypeError):  # it is damaged
+        return 0
 
 
 def _clear(settings: Settings, database: Database, db: Transaction, replace: bool) -> None:

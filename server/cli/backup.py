@@ -14,7 +14,6 @@ from server.settings import load_settings
 @click.argument("file", type=click.Path(dir_okay=False, readable=False, path_type=Path))
 def backup(file: Path) -> None:
     """Write all that is stored to one zip file, also while serving."""
-
     # An exception removes the temporary file, which the default handler would leave.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     back_up(load_settings(), file)
@@ -26,6 +25,5 @@ def backup(file: Path) -> None:
 @click.option("--replace", is_flag=True, help="Replace what is stored, after backing that up.")
 def restore(file: Path, replace: bool) -> None:
     """Bring back a backup, into SQLite or PostgreSQL."""
-
     restore_backup(load_settings(), file, replace=replace)
     click.echo(f"Restored {file}. Start bibscout, or restart it if it is running.", err=True)

@@ -9,6 +9,7 @@ from itertools import islice
 
 from feeds.editions import (
     FIRST_EDITION_SIZE,
+    JUST_ARRIVED,
     LITTLE_FITS,
     Notice,
     choose_edition,
@@ -30,7 +31,6 @@ from server.store.lists import PaperList
 
 _log = logging.getLogger(__name__)
 
-_NEW_FOR = timedelta(days=7)
 _RETRY_AFTER = timedelta(hours=1)
 _TRIES = 3  # of an edition whose list changes while it is ranked
 
@@ -269,7 +269,7 @@ def _is_unrelated(ranked: Recommendations, record: _Record, good: dict[str, int]
 def _arrivals(instance: Instance, loaded: LoadedCatalog, paper_list: PaperList) -> set[str]:
     """What came after the list was made, and in the last week or since its last edition."""
     now = instance.now()
-    since = max(min(now - _NEW_FOR, paper_list.last_run_at or now), paper_list.created_at)
+    since = max(min(now - JUST_ARRIVED, paper_list.last_run_at or now), paper_list.created_at)
     return loaded.ids_where(lambda origin: since < origin.first_seen_at <= now + CLOCK_SKEW)
 
 

@@ -76,7 +76,7 @@ def count_new(db: Transaction, library_id: str) -> dict[str, int]:
         .where(papers.c.id.not_in(marked), _PRESENT_ID.not_in(marked))
         .group_by(lists.c.id)
     )
-    return dict(db.execute(query).tuples().all())
+    return dict(db.execute(query).all())
 
 
 def last_edition(db: Transaction, list_id: str) -> Edition | None:

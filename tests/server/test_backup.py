@@ -206,19 +206,19 @@ def test_a_restored_digest_sends_nothing_twice(file, move_to, tmp_path):
     library = tmp_path / "mine.bib"
     library.write_bytes(WIDE_LIBRARY)
 
-    def digest():
-        result = bibscout("digest", library, "--catalog", "sample", "--top", 2)
+    def digest(*options, top=2):
+        result = bibscout("digest", library, "--catalog", "sample", "--top", top, *options)
         found = {one.title for one in invented_papers() if one.title[:60] in result.stdout}
-        assert len(found) == 2, result.stderr
+        assert len(found) == top, result.stderr
         return found
 
-    first = digest()
+    first = digest("--name-library", top=15)  # a later run without it makes the record shorter
     back_up(load_settings(), file)
     move_to("sqlite")
     restore(load_settings(), file, replace=False)
-    second = digest()
+    second = digest(top=1)
     restore(load_settings(), file, replace=True)  # older than the record that is there
-    assert len(first | second | digest()) == 6
+    assert len(first | second | digest()) == 18
 
 
 def test_a_backup_writes_nothing_outside_the_digests(instance, file, data_dir):

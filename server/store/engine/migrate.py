@@ -44,20 +44,17 @@ def has_tables(db: Transaction) -> bool:
 
 
 def is_known(revision: str) -> bool:
-
     scripts = ScriptDirectory.from_config(_config()).walk_revisions()
     return revision in {script.revision for script in scripts}
 
 
 def upgrade(db: Transaction, revision: str) -> None:
-
     config = _config()
     config.attributes["connection"] = db
     command.upgrade(config, revision)
 
 
 def _config() -> Config:
-
     config = Config()
     config.set_main_option("script_location", "server.store.engine:migrations")
     return config

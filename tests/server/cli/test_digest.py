@@ -19,7 +19,7 @@ from recommender.atomic_write import atomic_write
 from server.cli import main
 from server.services import digests
 from tests.receivers import SECRET, Mailbox, Webhook
-from tests.support import WIDE_LIBRARY, invented_papers, pmlr_entry, program, read, titles
+from tests.support import WIDE_LIBRARY, bibscout, invented_papers, pmlr_entry, program, read, titles
 from tests.zotero_stand_in import KEY
 
 WORKFLOW = Path(__file__).parents[3] / "docs" / "digest.yml"
@@ -93,6 +93,32 @@ def test_a_paper_is_not_sent_again_under_a_new_title_or_address():
         write_catalog(papers)
         publish()
         assert len({title.removeprefix("Revisiting ") for title in picks()}) == 6
+
+
+def test_a_source_that_fails_does_not_stop_the_others(site):
+    failing = (
+        "--catalog",
+        "icml-2026",
+        "--catalog",
+        f"{site.url}/gone.bib",
+        "--catalog",
+        "lost.bib",
+    )
+    said = bibscout("digest", "library.bib", *failing, "--catalog", "catalog.bib", "--site", "site")
+    assert (said.returncode, said.stderr.count("The other sources are used.")) == (0, 3)
+    assert picks() == best()[:20]
+    assert bibscout("digest", "library.bib", *failing, "--site", "site").returncode == 1
+    run(*failing, command="rank", status=1)
+
+
+def test_without_catalog_the_stored_sources_are_fetched_first(site):
+    order = best()
+    write_catalog([one for one in invented_papers() if one.title != order[0]])
+    assert bibscout("sources", "add", Path("catalog.bib").resolve()).returncode == 0
+    for _ in range(2):
+        assert bibscout("digest", "library.bib", "--site", "site", "--top", 1).returncode == 0
+        write_catalog(invented_papers())
+    assert picks() == [order[1], order[0]]
 
 
 def test_the_library_is_named_only_when_asked():
@@ -220,32 +246,56 @@ def test_the_workflow_passes_actionlint():
     subprocess.run([program("actionlint"), WORKFLOW], check=True)
 
 
-def test_the_workflows_commands_carry_on_from_what_its_last_run_committed(tmp_path, monkeypatch):
-    workflow = yaml.safe_load(WORKFLOW.read_text(encoding="utf-8"))
-    _install, *steps = (step for step in workflow["jobs"]["digest"]["steps"] if "run" in step)
-    origin, bash = tmp_path / "origin.git", program("bash")
+def git(*arguments):
+    identity = ("-c", "user.name=Ada", "-c", "user.email=ada@example.org")
+    return subprocess.check_output([program("git"), *identity, *arguments], text=True)
+
+
+@pytest.fixture
+def origin(tmp_path, monkeypatch):
+    """A repository with the library and one edition. The test runs in a clone of it."""
+    origin = tmp_path / "origin.git"
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
     publish()
-
-    def git(*arguments):
-        identity = ("-c", "user.name=Ada", "-c", "user.email=ada@example.org")
-        return subprocess.check_output([program("git"), *identity, *arguments], text=True)
-
     git("init", "--quiet")
     git("add", "library.bib", "catalog.bib", "site/sent.json")
     git("commit", "--quiet", "--message", "Start")
     git("clone", "--quiet", "--bare", ".", origin)
     git("clone", "--quiet", origin, tmp_path / "runner")
     monkeypatch.chdir(tmp_path / "runner")
-    installed = f'bibscout() {{ "{sys.executable}" -m server "$@"; }}\n'
+    return origin
+
+
+def run_workflow(**values):
+    """Runs the workflow's commands but for the installation, and returns the step that failed."""
+    workflow = yaml.safe_load(WORKFLOW.read_text(encoding="utf-8"))
+    installed = f'pip() {{ :; }}; bibscout() {{ "{sys.executable}" -m server "$@"; }}\n'
+    given = {"CATALOG": "catalog.bib ./catalog.bib", "PYTHONPATH": str(WORKFLOW.parents[1])}
+    for step in workflow["jobs"]["digest"]["steps"]:
+        own = {name: values.get(name, "") for name in step.get("env", ())}
+        environment = os.environ | workflow["env"] | given | own
+        script = installed + step.get("run", "")
+        if subprocess.run([program("bash"), "-ec", script], env=environment).returncode:
+            return step["name"]
+    return None
+
+
+def test_the_workflow_carries_on_from_what_its_last_run_committed(origin):
     with Mailbox() as mailbox:
-        given = {"CATALOG": "catalog.bib ./catalog.bib", "PYTHONPATH": str(WORKFLOW.parents[1])}
         values = {"SITE_URL": "https://example.org/papers", "BIBSCOUT_NOTIFY": mailbox.address}
-        for step in steps:
-            own = {name: values.get(name, "") for name in step.get("env", ())}
-            environment = os.environ | workflow["env"] | given | own
-            subprocess.run([bash, "-ec", installed + step["run"]], env=environment, check=True)
+        assert run_workflow(IS_PRIVATE="true", **values) is None
     assert picks() == best()[:8]
     assert picks()[3] in mailbox.body()
     assert "https://example.org/papers/" in mailbox.body()
     assert git("-C", origin, "show", "HEAD:site/sent.json") == (SITE / "sent.json").read_text()
+
+
+def test_the_workflow_stops_in_a_public_repository_that_holds_the_library(origin):
+    assert run_workflow(IS_PRIVATE="false") == "Check that the library is private"
+
+
+def test_the_workflow_sends_nothing_that_it_could_not_record(origin):
+    shutil.rmtree(origin)
+    with Webhook() as hook:
+        failed = run_workflow(IS_PRIVATE="true", BIBSCOUT_NOTIFY=hook.address)
+    assert (failed, hook.attempts) == ("Check that what is sent can be recorded", 0)

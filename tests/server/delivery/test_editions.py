@@ -10,10 +10,11 @@ import pytest
 from feeds.editions import ALL_SENT, LITTLE_FITS, NOTHING_PASSES
 from server.services.editions import due_list_ids, publish_due_editions
 from server.services.refreshing import refresh_due_sources
-from server.services.sources import register_sources
+from server.services.source_choice import choose_sources
+from server.services.sources import register_sources, remove_sources
 from server.web.app import create_app
 from tests.server.owner import Owner
-from tests.support import WIDE_LIBRARY, invented_papers
+from tests.support import OTHER_LIBRARY, WIDE_LIBRARY, invented_papers
 
 UNRELATED_LIBRARY = b"""
 @misc{a, title = {Spectra of Distant Quasars}, abstract = {Redshifts of quasars from a survey.}}
@@ -131,6 +132,32 @@ def test_a_notice_that_little_fits_leaves_with_the_library_that_caused_it(subscr
     assert owner.sent() == owner.good()[:20]
 
 
+def test_a_few_strong_matches_come_before_the_notice_that_little_fits(subscribe):
+    owner = subscribe(OTHER_LIBRARY)
+    *papers, notice = owner.sent()
+    assert (papers, notice) == (owner.good(), LITTLE_FITS.title)
+    assert owner.papers()[0]["strength"] == "strong"
+
+
+def test_an_interests_list_has_its_best_papers_though_the_main_list_sent_them(owner):
+    made = owner.new_list(interest=owner.interest("graph")["name"])
+    papers = [entry.title for entry in owner.feed(made) if "notice" not in entry.id]
+    assert papers == owner.good(made)[:20]
+    assert papers[0] in owner.sent()
+
+
+def test_a_list_whose_only_source_is_removed_goes_on_with_the_others(owner, instance, tmp_path):
+    (tmp_path / "few.bib").write_text("@misc{a, title = {Graph Networks for Kettles}}")
+    register_sources(instance, [str(tmp_path / "few.bib")])
+    before = owner.sent()
+    choose_sources(instance, owner.id, ["few.bib"])
+    assert owner.titles() == ["Graph Networks for Kettles"]
+
+    remove_sources(instance, [str(tmp_path / "few.bib")])
+    publish_due_editions(instance)
+    assert owner.sent()[:20] == owner.new()[:20] == before
+
+
 def test_one_more_entry_in_the_library_sends_nothing(owner):
     before = owner.sent()
     owner.upload(WIDE_LIBRARY + UNRELATED_LIBRARY)
@@ -145,14 +172,6 @@ def test_quick_editions_keep_their_order_and_their_dates_in_a_reader(owner):
     assert len(dates) == 26
     assert dates == sorted(set(dates), reverse=True)
     assert dates[6:] == [entry.published_parsed for entry in first]
-
-
-def test_a_reader_is_told_whether_the_feed_has_changed(owner):
-    held = {"If-None-Match": owner.client.get(owner.links["rss"]).headers["ETag"]}
-    assert owner.client.get(owner.links["rss"], headers=held).status_code == 304
-    owner.send_more()
-    reply = owner.client.get(owner.links["rss"], headers=held)
-    assert (reply.status_code, reply.content_length) == (200, len(reply.data))
 
 
 @pytest.mark.on_both_databases

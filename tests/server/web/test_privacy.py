@@ -134,7 +134,7 @@ def test_revoking_ends_all_that_a_leaked_link_made_or_showed(zotero, victim, ins
         main = victim.get("/lists")["items"][0]
         add_recipients(instance, main["id"], hook.address, is_operator=True)
         more = victim.ok("POST", f"/lists/{main['id']}/editions")["items"]
-        connect(instance, victim.id, KEY, USER, is_confirmed=True)
+        connect(instance, victim.id, KEY, USER)
         asked = len(zotero.requests)
 
         revoked = bibscout("libraries", "reissue", victim.id, "--revoke")

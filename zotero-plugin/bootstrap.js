@@ -1,6 +1,16 @@
 // The hooks that Zotero calls. All of the plugin's scripts share this one global scope.
 
-const SCRIPTS = ["service", "entries", "sending", "importing", "commands", "selection", "menus"];
+const SCRIPTS = [
+  "service",
+  "entries",
+  "sending",
+  "importing",
+  "feeds",
+  "commands",
+  "selection",
+  "menus",
+  "section",
+];
 
 let scriptsLoaded = false;
 /** @type {Menus | undefined} */
@@ -24,6 +34,7 @@ async function startup({ id, rootURI }) {
   menus = added;
   for (const window of Zotero.getMainWindows()) added.addTo(window);
   undoSteps.push(sender.watch());
+  new Section(service, sender).register(id, rootURI);
   // Zotero removes the pane by itself.
   await Zotero.PreferencePanes.register({ pluginID: id, src: `${rootURI}preferences.xhtml` });
 }

@@ -1,12 +1,25 @@
 // What the menu entries do. Each resolves to what the user is told.
 
-const FEED_REFRESH_MINUTES = 60;
-
 /** @param {string} address */
 function openInBrowser(address) {
   // Zotero would hand any other scheme to the program that is registered for it.
   if (!/^https?:\/\//.test(address)) throw new Problem("bibscout answered with no web address.");
   Zotero.launchURL(address);
+}
+
+/**
+ * For a request that names a collection, which bibscout lacks after an undo.
+ * @param {Zotero.Collection} [collection]
+ */
+function explainMissing(collection) {
+  return (/** @type {unknown} */ error) => {
+    if (!collection || !(error instanceof Missing)) throw error;
+    throw new Problem(
+      `Your library in bibscout has no “${collection.name}”, since the change that brought it ` +
+        "was undone or awaits your answer, or it holds only imported recommendations. " +
+        HOW_TO_SEND,
+    );
+  };
 }
 
 class Commands {
@@ -28,40 +41,50 @@ class Commands {
    */
   async send(window, source) {
     const contents = await contentsOf(source);
+    const parent = /** @type {mozIDOMWindowProxy} */ (window);
+    /** @param {string} text */
+    const agrees = (text) => Services.prompt.confirm(parent, "bibscout", text);
+    const send = (/** @type {boolean} */ confirm) =>
+      this.#sender.send(source, contents, { plugin: "connect", confirm });
     if (JSON.stringify(source) !== JSON.stringify(this.#sender.source)) {
-      const { name, report } = await this.#service.get("");
-      const question = [
-        `Send ${counted(contents.entries.length, "item")} of “${contents.name}” to ` +
-          `${connection().origin}? They replace the ${counted(report.entries, "paper")} of ` +
-          `“${name}” there.`,
-        source.collectionKey &&
-          "The rest of your library stays private, so bibscout may recommend papers that it holds.",
-        "Notes, tags and attachments are never sent.",
-      ];
-      const text = question.filter(Boolean).join("\n\n");
-      const parent = /** @type {mozIDOMWindowProxy} */ (window);
-      if (!Services.prompt.confirm(parent, "bibscout", text)) return undefined;
+      return agrees(await this.#firstQuestion(source, contents)) ? send(true) : undefined;
     }
-    return this.#sender.send(source, contents);
+    try {
+      return await send(false);
+    } catch (error) {
+      if (!(error instanceof Conflict)) throw error;
+      return agrees(`${error.message}\n\nSend it anyway?`) ? send(true) : undefined;
+    }
+  }
+
+  /**
+   * @param {Source} source
+   * @param {Contents} contents
+   */
+  async #firstQuestion(source, contents) {
+    const { name, report, origin } = await this.#service.get("");
+    const paragraphs = [
+      `Send ${counted(contents.entries.length, "item")} of “${contents.name}” to ` +
+        `${connection().origin}? They replace the ${counted(report.entries, "paper")} of ` +
+        `“${name}” there.`,
+      origin === "file" && "That library stops following its file.",
+      origin === "zotero" && "That library stops reading Zotero itself, and forgets its key.",
+      source.collectionKey &&
+        "The rest of your library stays private, so bibscout may recommend papers that it holds.",
+      "Notes, tags and attachments are never sent.",
+    ];
+    return paragraphs.filter(Boolean).join("\n\n");
   }
 
   /** @param {Zotero.Collection} [collection] */
   async subscribe(collection) {
     const interest = collection && (await this.#interestOf(collection));
-    const { links } = await (interest ? this.#listFor(interest) : this.#service.get(""));
-    if (Zotero.Feeds.existsByURL(links.rss)) return "You already subscribe to this feed.";
-    const name = interest ? `bibscout: ${interest}` : "bibscout";
-    const settings = { name, url: links.rss, refreshInterval: FEED_REFRESH_MINUTES };
-    const feed = /** @type {Feed} */ (new Zotero.Feed(/** @type {FeedSettings} */ (settings)));
-    await feed.saveTx();
-    await feed.updateFeed();
-    if (feed.lastCheckError) {
-      throw new Problem(
-        `“${name}” was added under Feeds, but Zotero could not read it (${feed.lastCheckError}). ` +
-          "It tries again every hour.",
-      );
-    }
-    return `“${name}” is now under Feeds.`;
+    const lists = await updateFeeds(this.#service);
+    const found = lists.find((list) =>
+      interest ? list.group === interest && !list.filtered : list.main,
+    );
+    const create = () => this.#service.post("/lists", { interest });
+    return subscribeTo(found ?? (await create().catch(explainMissing(collection))));
   }
 
   /** @param {Zotero.Collection} [collection] */
@@ -69,10 +92,14 @@ class Commands {
     const interest = collection && (await this.#interestOf(collection));
     const top = Math.max(Number(getPref("top")), 1);
     const filter = interest ? `&interest=${encodeURIComponent(interest)}` : "";
-    const entries = await this.#service.get(`/export?format=csl-json&top=${top}${filter}`);
+    // bibscout need not remember these, as the items get a mark of their own.
+    const entries = await this.#service
+      .get(`/export?format=csl-json&remember=false&top=${top}${filter}`)
+      .catch(explainMissing(collection));
     if (!entries.length) return "bibscout has nothing to recommend. Its page says why.";
     const all = await collectionNamed(RECOMMENDATIONS);
-    return importEntries(entries, interest ? await collectionNamed(interest, all) : all);
+    const place = interest ? await subcollectionFor(collection, interest, all) : all;
+    return importEntries(entries, place);
   }
 
   async importReadingList() {
@@ -102,6 +129,9 @@ class Commands {
   async #interestOf(collection) {
     const { source } = this.#sender;
     const interest = source && groupsOf(source).get(collection.id)?.at(-1);
+    if (collection.name === READING_LIST) {
+      throw new Problem("bibscout’s own collections are no interests. Choose one of yours.");
+    }
     if (!interest) {
       throw new Problem(`“${collection.name}” is not part of what is sent. ${HOW_TO_SEND}`);
     }
@@ -111,13 +141,5 @@ class Commands {
     }
     await this.#sender.sendChanges();
     return interest;
-  }
-
-  /** @param {string} interest */
-  async #listFor(interest) {
-    /** @type {{items: {group: string | null, filtered: boolean}[]}} */
-    const { items } = await this.#service.get("/lists");
-    const existing = items.find((list) => list.group === interest && !list.filtered);
-    return existing ?? this.#service.post("/lists", { interest });
   }
 }

@@ -1,4 +1,4 @@
-// Bringing papers from bibscout into My Library, each of them once.
+// Bringing papers from bibscout into Zotero, each of them once.
 
 const DISTINCT_TITLE_WORDS = 4;
 // An old id's subject class is optional: math.GT/0309136 is math/0309136.
@@ -33,9 +33,13 @@ function matchKeys({ title, author, DOI = "", URL = "", number = "" }) {
   return Object.entries(names).flatMap(([kind, name]) => (name ? [`${kind}:${name}`] : []));
 }
 
-/** My Library's items by their match keys. Those in the trash give way to any other. */
-async function knownItems() {
-  const items = await regularItems(Zotero.Libraries.userLibrary, true);
+/**
+ * A library's items by their match keys. Those in the trash give way to any other.
+ * @param {number} libraryID
+ */
+async function knownItems(libraryID) {
+  const library = /** @type {Zotero.Library} */ (Zotero.Libraries.get(libraryID));
+  const items = await regularItems(library, true);
   items.sort((one, other) => Number(other.deleted) - Number(one.deleted));
   return new Map(items.flatMap((item) => matchKeys(entryOf(item)).map((key) => [key, item])));
 }
@@ -57,17 +61,38 @@ async function collectionNamed(name, parent) {
 }
 
 /**
- * @param {Entry} entry
+ * Where a collection's recommendations go. It is known by its id, and is renamed along.
  * @param {Zotero.Collection} collection
+ * @param {string} name
+ * @param {Zotero.Collection} parent
  */
-async function createItem(entry, collection) {
+async function subcollectionFor(collection, name, parent) {
+  const known = getJSONPref("subcollections");
+  const before = known[collection.id];
+  const found = parent.getChildCollections().find((one) => one.id === before?.id);
+  if (found && found.name === before.name && found.name !== name) {
+    found.name = name;
+    await found.saveTx({ skipSelect: true });
+  }
+  const subcollection = found ?? (await collectionNamed(name, parent));
+  known[collection.id] = { id: subcollection.id, name };
+  setPref("subcollections", JSON.stringify(known));
+  return subcollection;
+}
+
+/**
+ * @param {Entry} entry
+ * @param {Zotero.Collection | undefined} collection
+ * @param {string} catalog
+ */
+async function createItem(entry, collection, catalog) {
   const item = new Zotero.Item();
-  item.libraryID = collection.libraryID;
+  item.libraryID = collection?.libraryID ?? Zotero.Libraries.userLibraryID;
   // `note` would fill Extra with what becomes a child note and a link here.
   const { note: _extra, custom, ...fields } = entry;
   Zotero.Utilities.Item.itemFromCSLJSON(item, fields);
-  item.setField("libraryCatalog", IMPORT_MARK);
-  item.addToCollection(collection.id);
+  item.setField("libraryCatalog", catalog);
+  if (collection) item.addToCollection(collection.id);
   await item.saveTx({ skipSelect: true });
   const url = custom?.["pdf-url"];
   if (url) {
@@ -76,10 +101,32 @@ async function createItem(entry, collection) {
   }
   if (!entry.annote) return;
   const note = new Zotero.Item("note");
-  note.libraryID = collection.libraryID;
+  note.libraryID = item.libraryID;
   note.parentID = item.id;
   note.setNote(Zotero.Utilities.text2html(entry.annote));
   await note.saveTx({ skipSelect: true });
+}
+
+/**
+ * Makes an item, or files the one that the library has.
+ * @param {Entry} entry
+ * @param {Map<string, Zotero.Item>} known
+ * @param {Zotero.Collection | undefined} collection
+ * @param {string} catalog for a new item's Library Catalog
+ */
+async function fileEntry(entry, known, collection, catalog) {
+  const matches = matchKeys(entry).flatMap((key) => known.get(key) ?? []);
+  const item = matches.find((one) => !one.deleted);
+  if (!item && matches.length) return "trashed";
+  if (!item) {
+    await createItem(entry, collection, catalog);
+    return "created";
+  }
+  if (collection) {
+    item.addToCollection(collection.id);
+    await item.saveTx({ skipDateModifiedUpdate: true, skipSelect: true });
+  }
+  return "had";
 }
 
 /**
@@ -88,25 +135,26 @@ async function createItem(entry, collection) {
  * @returns {Promise<string>} the outcome, in words
  */
 async function importEntries(entries, collection) {
-  const known = await knownItems();
-  let [created, had, trashed] = [0, 0, 0];
-  for (const entry of entries) {
-    const matches = matchKeys(entry).flatMap((key) => known.get(key) ?? []);
-    const item = matches.find((one) => !one.deleted);
-    if (item) {
-      item.addToCollection(collection.id);
-      await item.saveTx({ skipDateModifiedUpdate: true, skipSelect: true });
-      had++;
-    } else if (matches.length) {
-      trashed++;
-    } else {
-      await createItem(entry, collection);
-      created++;
-    }
-  }
+  const known = await knownItems(collection.libraryID);
+  const counts = { created: 0, had: 0, trashed: 0 };
+  for (const entry of entries) counts[await fileEntry(entry, known, collection, IMPORT_MARK)]++;
   return (
-    `Imported ${counted(created, "new paper")} into “${collection.name}”.` +
-    (had ? ` You already had ${had}.` : "") +
-    (trashed ? ` Left ${trashed} in the trash.` : "")
+    `Imported ${counted(counts.created, "new paper")} into “${collection.name}”.` +
+    (counts.had ? ` You already had ${counts.had}.` : "") +
+    (counts.trashed ? ` Left ${counts.trashed} in the trash.` : "")
   );
+}
+
+/**
+ * A paper that the user has picked is their own at once, so it is not marked as an import.
+ * @param {Entry} entry
+ * @param {Zotero.Collection} [collection] or else it goes into My Library
+ * @returns {Promise<string>} the outcome, in words
+ */
+async function addEntry(entry, collection) {
+  const known = await knownItems(collection?.libraryID ?? Zotero.Libraries.userLibraryID);
+  if ((await fileEntry(entry, known, collection, "")) === "trashed") {
+    throw new Problem("This paper is in Zotero’s trash. Restore it from there.");
+  }
+  return `Added to “${(collection ?? Zotero.Libraries.userLibrary).name}”.`;
 }

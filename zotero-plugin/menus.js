@@ -73,7 +73,7 @@ function menuEntries(commands, service) {
   };
 }
 
-/** Plain elements work in every version; Zotero.MenuManager came with 8. */
+/** What each window gets. Plain elements work in every version; Zotero.MenuManager came with 8. */
 class Menus {
   #entries;
   #service;
@@ -96,6 +96,7 @@ class Menus {
   addTo(window) {
     this.removeFrom(window); // a window that is still loading at start-up is announced again
     const { document } = window;
+    window.MozXULElement.insertFTLIfNeeded(SECTION_LABELS);
     const added = Object.entries(this.#entries).map(([parentID, entries]) => {
       const menu = document.createXULElement("menu");
       menu.setAttribute("label", "bibscout");
@@ -116,6 +117,7 @@ class Menus {
   /** @param {MainWindow} window */
   removeFrom(window) {
     for (const menu of this.#added.get(window) ?? []) menu.remove();
+    window.document.querySelector(`link[href="${SECTION_LABELS}"]`)?.remove();
     this.#added.delete(window);
   }
 

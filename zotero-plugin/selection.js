@@ -16,11 +16,26 @@ function selectedLibrary(window) {
 }
 
 /** @param {MainWindow} window */
-function selectedCollection(window) {
+function selectedCollections(window) {
   const pane = /** @type {Pane} */ (window.ZoteroPane);
-  const [one, ...more] = pane.getSelectedCollections?.() ?? [pane.getSelectedCollection()];
+  return pane.getSelectedCollections?.() ?? [pane.getSelectedCollection() || []].flat();
+}
+
+/** @param {MainWindow} window */
+function selectedCollection(window) {
+  const [one, ...more] = selectedCollections(window);
   if (!one || more.length) throw new Problem("Select one collection in the left pane first.");
   return one;
+}
+
+/**
+ * The selected collection, if there is one that can be changed; or else nothing, for My Library.
+ * @param {MainWindow} window
+ */
+function placeToAdd(window) {
+  const [one, ...more] = selectedCollections(window);
+  const library = one && !more.length && Zotero.Libraries.get(one.libraryID);
+  return library && library.editable ? one : undefined;
 }
 
 /**

@@ -38,27 +38,45 @@ class Sender {
    * @returns {Source | undefined}
    */
   get source() {
-    const chosen = parseJSON(String(getPref("source")));
-    return chosen && chosen.address === connection().address ? chosen.source : undefined;
+    const chosen = getJSONPref("source");
+    return chosen.address && chosen.address === connection().address ? chosen.source : undefined;
+  }
+
+  /**
+   * Whether an item is part of what the user chose to send.
+   * @param {Zotero.Item} item
+   */
+  covers(item) {
+    const { source } = this;
+    if (!source || item.libraryID !== source.libraryID || item.deleted) return false;
+    if (!source.collectionKey) return true;
+    const groups = groupsOf(source);
+    return item.getCollections().some((id) => groups.has(id));
   }
 
   /**
    * @param {Source} source
    * @param {Contents} contents
+   * @param {{plugin: "connect" | "update", confirm?: boolean}} fields
    * @returns {Promise<string>} the outcome, in words
    */
-  async send(source, contents) {
+  async send(source, contents, fields) {
     const { address } = connection();
-    const { report } = await this.#service.upload("", contents);
+    const { report, pending } = await this.#service.upload("", contents, fields);
     setPref("source", JSON.stringify({ address, source }));
     this.#lastSent = JSON.stringify(contents);
-    this.#lastTold = "";
     this.#retryMs = 0;
+    if (pending && fields.plugin === "update") {
+      this.#tell(`${pending}, so bibscout waits. Confirm or discard that on its Library page.`);
+      return pending;
+    }
+    this.#lastTold = "";
     const outcome =
       `Sent ${counted(report.entries, "paper")} of “${contents.name}”` +
       (report.duplicates ? `, after merging ${counted(report.duplicates, "duplicate")}` : "") +
       (report.skipped.length ? `, and skipped ${counted(report.skipped.length, "item")}` : "");
     setPref("status", `${outcome} (${new Date().toLocaleString()}).`);
+    await updateFeeds(this.#service);
     return `${outcome}.`;
   }
 
@@ -66,7 +84,13 @@ class Sender {
     const source = getPref("automatic") && getPref("connection") && this.source;
     if (!source) return;
     const contents = await contentsOf(source);
-    if (JSON.stringify(contents) !== this.#lastSent) await this.send(source, contents);
+    if (JSON.stringify(contents) === this.#lastSent) return;
+    try {
+      await this.send(source, contents, { plugin: "update" });
+    } catch (error) {
+      if (error instanceof Conflict) setPref("source", ""); // something else has taken its place
+      throw error;
+    }
   }
 
   /** @returns {() => void} what stops it */
@@ -125,10 +149,15 @@ class Sender {
         this.#retryMs = Math.min(2 * lastWaitMs || FIRST_RETRY_MS, LONGEST_RETRY_MS);
         this.#sendIn(Math.max(this.#retryMs, error.waitMs));
       } else {
-        setPref("status", status);
-        if (status !== this.#lastTold) this.#notices.show(status);
-        this.#lastTold = status;
+        this.#tell(status);
       }
     }
+  }
+
+  /** @param {string} status shown in a notice too, unless it was the last */
+  #tell(status) {
+    setPref("status", status);
+    if (status !== this.#lastTold) this.#notices.show(status);
+    this.#lastTold = status;
   }
 }

@@ -2,6 +2,7 @@
 
 const PREFS = "extensions.bibscout.";
 const TIMEOUT_MS = 120_000;
+const JSON_TYPE = "application/json";
 const HOW_TO_CONNECT =
   "Press “Connect Zotero” on your library’s page in bibscout, and paste the string into " +
   "Settings › bibscout.";
@@ -19,8 +20,22 @@ function setPref(name, value) {
   Zotero.Prefs.set(PREFS + name, value, true);
 }
 
+/**
+ * A setting that holds an object.
+ * @param {string} name
+ */
+function getJSONPref(name) {
+  return parseJSON(String(getPref(name))) ?? {};
+}
+
 /** An expected failure, whose message names the cause and the remedy. */
 class Problem extends Error {}
+
+/** bibscout lacks what was asked for. */
+class Missing extends Problem {}
+
+/** bibscout will not take an upload as things stand. */
+class Conflict extends Problem {}
 
 /** A failure that may pass by itself. */
 class Outage extends Problem {
@@ -53,8 +68,8 @@ class Service {
   closed = false;
   /** @type {Promise<unknown>} */
   #lastTask = Promise.resolve();
-  /** @type {XMLHttpRequest | undefined} */
-  #underWay;
+  /** @type {Set<XMLHttpRequest>} */
+  #underWay = new Set();
 
   /**
    * Runs a task once all earlier ones have ended, so that no two sends or imports overlap.
@@ -69,37 +84,48 @@ class Service {
 
   close() {
     this.closed = true;
-    this.#underWay?.abort();
+    for (const request of this.#underWay) request.abort();
   }
 
-  /** @param {string} path below the library's address */
-  get(path) {
-    return this.#request("GET", path);
+  /**
+   * @param {string} path below the library's address
+   * @param {RequestOptions} [options]
+   */
+  get(path, options) {
+    return this.#request("GET", path, options);
+  }
+
+  /**
+   * @param {string} path
+   * @param {object} value
+   * @param {RequestOptions} [options]
+   */
+  post(path, value, options) {
+    const body = JSON.stringify(value);
+    return this.#request("POST", path, { ...options, type: JSON_TYPE, body });
   }
 
   /**
    * @param {string} path
    * @param {object} value
    */
-  post(path, value) {
-    return this.#request("POST", path, "application/json", JSON.stringify(value));
+  patch(path, value) {
+    return this.#request("PATCH", path, { type: JSON_TYPE, body: JSON.stringify(value) });
   }
 
   /**
    * @param {string} path
    * @param {Contents} contents
+   * @param {Record<string, string | boolean>} fields
    */
-  upload(path, { name, entries }) {
+  upload(path, { name, entries }, fields = {}) {
     // Zotero 7 gives plugins no FormData. No line of the JSON can start like the boundary.
-    const body = [
-      "--entries",
-      `Content-Disposition: form-data; name="file"; filename="${name.replace(/["/\\\s]+/g, " ")}"`,
-      "",
-      JSON.stringify(entries),
-      "--entries--",
-      "",
-    ];
-    return this.#request("PUT", path, "multipart/form-data; boundary=entries", body.join("\r\n"));
+    const parts = [
+      [`name="file"; filename="${name.replace(/["/\\\s]+/g, " ")}"`, JSON.stringify(entries)],
+      ...Object.entries(fields).map(([field, value]) => [`name="${field}"`, value]),
+    ].map(([head, value]) => `Content-Disposition: form-data; ${head}\r\n\r\n${value}\r\n`);
+    const body = `${parts.map((part) => `--entries\r\n${part}`).join("")}--entries--\r\n`;
+    return this.#request("PUT", path, { type: "multipart/form-data; boundary=entries", body });
   }
 
   /**
@@ -107,22 +133,23 @@ class Service {
    * and logs the start of each body.
    * @param {string} method
    * @param {string} path
-   * @param {string} [type]
-   * @param {string} [body]
+   * @param {RequestOptions} [options]
    * @returns {Promise<any>} the reply's JSON
    */
-  async #request(method, path, type, body) {
+  async #request(method, path, { type, body, timeout = TIMEOUT_MS } = {}) {
     if (this.closed) throw new Problem("The plugin has been turned off.");
     const { address, origin, token } = connection();
-    const request = (this.#underWay = new XMLHttpRequest());
+    const request = new XMLHttpRequest();
+    this.#underWay.add(request);
     request.open(method, address + path);
-    request.timeout = TIMEOUT_MS;
+    request.timeout = timeout;
     request.setRequestHeader("Authorization", `Bearer ${token}`);
     if (type) request.setRequestHeader("Content-Type", type);
     await new Promise((resolve) => {
       request.addEventListener("loadend", resolve);
       request.send(body ?? null);
     });
+    this.#underWay.delete(request);
     return readReply(request, origin);
   }
 }
@@ -150,7 +177,7 @@ function readReply(request, origin) {
   if (status === 429 || status >= 500 || (!reply?.error && status !== 413)) {
     throw new Outage(message, 1000 * Number(request.getResponseHeader("Retry-After")) || 0);
   }
-  throw new Problem(message);
+  throw new (status === 404 ? Missing : status === 409 ? Conflict : Problem)(message);
 }
 
 /** @param {string} text */

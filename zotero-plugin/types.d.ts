@@ -40,6 +40,33 @@ interface Contents {
   entries: Entry[];
 }
 
+/** A paper as the API describes it to its library's owner. */
+interface Card {
+  id: string;
+  title: string;
+  authors: string[];
+  abstract: string;
+  venue: string;
+  page_url: string;
+  reasons: { phrases: string[]; similar_to: string[]; authors: string[] };
+  mark: { state: string | null } | null;
+}
+
+interface List {
+  id: string;
+  name: string;
+  main: boolean;
+  group: string | null;
+  filtered: boolean;
+  links: { rss: string };
+}
+
+interface RequestOptions {
+  type?: string;
+  body?: string;
+  timeout?: number;
+}
+
 interface MenuEntry {
   label: string;
   /** Resolves to what the user is told, if anything. */
@@ -47,5 +74,10 @@ interface MenuEntry {
 }
 
 /** zotero-types lacks a feed's own members, and demands settings that have defaults. */
-type Feed = Zotero.Feed & { updateFeed(): Promise<void>; lastCheckError: string | null };
+type Feed = Omit<Zotero.Feed, "name"> & {
+  name: string;
+  url: string;
+  lastCheckError: string | null;
+  updateFeed(): Promise<void>;
+};
 type FeedSettings = _ZoteroTypes.Feed.Params;

@@ -73,10 +73,12 @@ test("shutdown removes all that was added, in every window, and it can start aga
   const { observers, prefObservers, openNotices, clock } = zotero;
   const held = () => [observers, prefObservers, openNotices, clock.timers].map((one) => one.size);
   assert.deepEqual([menuCounts(zotero), held()], [Array(6).fill(1), [1, 2, 1, 1]]);
+  const labelFiles = () => zotero.windows.map((window) => window.head.children.length);
+  assert.deepEqual(labelFiles(), [1, 1]);
 
   await zotero.disable();
   assert.deepEqual([menuCounts(zotero), held()], [Array(6).fill(0), [0, 0, 0, 0]]);
-  assert.deepEqual(zotero.panes, []);
+  assert.deepEqual([zotero.panes, labelFiles()], [[], [0, 0]]);
 
   await zotero.hook("startup");
   zotero.hook("onMainWindowUnload", { window: zotero.windows[1] });

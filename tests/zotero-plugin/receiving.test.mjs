@@ -182,7 +182,68 @@ test("a collection's feed is never a filtered list, and outlasts a renaming", as
   collection.name = "Networks";
   await collection.saveTx();
   await zotero.choose("Subscribe to a Feed for");
-  assert.match(zotero.notices.at(-1), /already subscribe/);
+  assert.match(zotero.notices.at(-1), /already subscribe to “bibscout: Networks”/);
+});
+
+test("a subscription follows its list's new address, and keeps the user's name", async (t) => {
+  const { zotero, library } = await inUse(t);
+  await zotero.choose("Subscribe to the Feed");
+  zotero.feeds[0].name = "Mine";
+  const [{ id }] = (await library.ask("/lists")).items;
+  await library.ask(`/lists/${id}/feed-token`, "POST");
+  await zotero.addItem({ title: "Tea Leaves" });
+  await zotero.clock.pass(30);
+  await zotero.choose("Subscribe to the Feed");
+  assert.deepEqual(
+    zotero.feeds.map((feed) => [feed.name, feed.savedURL, feed.lastCheckError]),
+    [["Mine", (await library.ask()).links.rss, null]],
+  );
+});
+
+test("a renamed collection's imports go where they went before", async (t) => {
+  const { zotero, papers } = await inUse(t);
+  const collection = await zotero.addCollection("Graphs");
+  papers[2].addToCollection(collection.id);
+  zotero.selected.rows = [collection];
+  await zotero.set("top", 2);
+  await zotero.choose("Import Recommendations for");
+  collection.name = "Networks";
+  await zotero.choose("Import Recommendations for");
+  const names = zotero.data.collections.map((one) => one.name);
+  assert.deepEqual(names, ["Networks", RECOMMENDATIONS, "Networks"]);
+});
+
+test("imports count once they are filed, however many are filed at once", async (t) => {
+  const { zotero, library } = await inUse(t);
+  await zotero.set("top", 4);
+  await zotero.choose("Import Top Recommendations");
+  const thesis = await zotero.addCollection("Thesis");
+  for (const item of zotero.itemsIn(RECOMMENDATIONS)) item.addToCollection(thesis.id);
+  await zotero.clock.pass(30);
+  assert.equal(await library.size(), 7);
+});
+
+test("recommendations that were imported from a file do not count", async (t) => {
+  const { zotero, library } = await inUse(t);
+  const imported = await zotero.addCollection("bibscout");
+  for (const { title } of await library.ask("/export?format=csl-json&top=6")) {
+    (await zotero.addItem({ title })).addToCollection(imported.id);
+  }
+  await zotero.addItem({ title: "Tea Leaves" });
+  await zotero.clock.pass(30);
+  assert.equal(await library.size(), 4);
+});
+
+test("a collection that an undo removed is explained", async (t) => {
+  const { zotero, library, papers } = await inUse(t);
+  zotero.selected.rows = [await zotero.addCollection("Graphs")];
+  papers[2].addToCollection(zotero.selected.rows[0].id);
+  await zotero.clock.pass(30);
+  await library.ask("/undo", "POST");
+  for (const entry of ["Import Recommendations for", "Subscribe to a Feed for"]) {
+    await zotero.choose(entry);
+    assert.match(zotero.alerts.pop(), /has no “Graphs”, since .* undone.*Send This Library/);
+  }
 });
 
 test("the reading list arrives with its notes, reuses imports, and is sent back", async (t) => {

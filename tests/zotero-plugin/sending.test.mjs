@@ -237,6 +237,45 @@ test("a retry waits as long as the server asks", async (t) => {
   assert.equal(await library.size(), 4);
 });
 
+test("an undo in bibscout outlasts a restart, but not Send This Library", async (t) => {
+  const { zotero, library } = await inUse(t);
+  await zotero.addItem({ title: "Tea Leaves" });
+  await zotero.clock.pass(30);
+  await library.ask("/undo", "POST");
+  await zotero.disable();
+  await zotero.hook("startup");
+  await zotero.clock.pass(30);
+  assert.deepEqual([uploads(zotero).length, await library.size()], [3, 3]);
+  await zotero.choose("Send This Library");
+  assert.equal(await library.size(), 4);
+});
+
+test("a change that would lose much waits for an answer, in bibscout or here", async (t) => {
+  const { zotero, library, papers } = await inUse(t);
+  papers[0].deleted = true;
+  await papers[0].saveTx();
+  await zotero.clock.pass(30);
+  assert.match(zotero.notices.at(-1), /lacks 1 of your 3 entries.*Library page/);
+  zotero.agrees = false;
+  await zotero.choose("Send This Library");
+  assert.match(zotero.questions.at(-1), /lacks 1 of your 3 entries/);
+  assert.equal(await library.size(), 3);
+  zotero.agrees = true;
+  await zotero.choose("Send This Library");
+  assert.equal(await library.size(), 2);
+});
+
+test("once an upload has taken the plugin's place, it says so and stops sending", async (t) => {
+  const { zotero, library } = await inUse(t);
+  await library.replace("@misc{a, title = {Survival Analysis with Censoring}}");
+  for (const title of ["Tea Leaves", "Coffee Grounds"]) {
+    await zotero.addItem({ title });
+    await zotero.clock.pass(3600);
+  }
+  assert.match(zotero.status, /no longer follows the plugin.*Send This Library/);
+  assert.deepEqual([uploads(zotero).length, await library.size()], [2, 1]);
+});
+
 test("an emptied library replaces nothing, which is said once", async (t) => {
   const { zotero, papers } = await inUse(t);
   for (const paper of papers) paper.deleted = true;

@@ -25,6 +25,11 @@ export async function newLibrary() {
       assert.ok(reply.ok, `${method} ${path}: ${reply.status}`);
       return reply.status === 204 ? undefined : reply.json();
     },
+    async replace(text) {
+      const form = new URLSearchParams({ text, confirm: "true" });
+      const headers = { Authorization: `Bearer ${token}` };
+      assert.ok((await fetch(links.library, { method: "PUT", headers, body: form })).ok);
+    },
     async size() {
       return (await this.ask()).report.entries;
     },

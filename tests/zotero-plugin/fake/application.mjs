@@ -5,7 +5,7 @@ import { pathToFileURL } from "node:url";
 import vm from "node:vm";
 
 import { fakeData, strict } from "./data.mjs";
-import { fakeClock, fakeNetwork, fakeWindow } from "./platform.mjs";
+import { Element, fakeClock, fakeNetwork, fakeWindow } from "./platform.mjs";
 
 const rootURI = pathToFileURL(`${process.env.PLUGIN_FOLDER}/`).href;
 const read = (uri) => readFileSync(new URL(uri), "utf8");
@@ -17,6 +17,7 @@ export class Application {
   prefObservers = new Map();
   observers = new Map();
   panes = [];
+  sections = [];
   feeds = [];
   windows = [];
   // What the user sees. `agrees` is the answer to a question.
@@ -27,6 +28,9 @@ export class Application {
   agrees = true;
   launched = [];
   logged = [];
+  section = Object.assign(new Element("collapsible-section"), { open: true });
+  body = this.section.appendChild(strict("body", new Element("div")));
+  sectionIsEnabled = true;
 
   network = fakeNetwork();
   clock = fakeClock();
@@ -55,6 +59,7 @@ export class Application {
     vm.runInNewContext(read(`${rootURI}prefs.js`), { pref });
     this.#scope.Services.scriptloader.loadSubScript(`${rootURI}bootstrap.js`);
     this.windows.push(fakeWindow(version, this.selected));
+    this.body.ownerDocument = this.windows[0].document;
   }
 
   hook(name, more) {
@@ -64,11 +69,28 @@ export class Application {
   async disable() {
     await this.hook("shutdown");
     this.panes = this.panes.filter((pane) => pane.pluginID !== id);
+    this.sections = this.sections.filter((section) => section.pluginID !== id);
   }
 
   openWindow() {
     this.windows.push(fakeWindow(version, this.selected));
     this.hook("onMainWindowLoad", { window: this.windows.at(-1) });
+  }
+
+  /** Shows an item in the item pane, with the plugin's section in view. */
+  select(item) {
+    this.selected.items = [item];
+    this.sectionHook("onItemChange");
+    if (!this.sectionIsEnabled) return;
+    assert.equal(this.sectionHook("onRender"), undefined, "onRender must be synchronous");
+    this.sectionHook("onAsyncRender");
+  }
+
+  sectionHook(name) {
+    const [section, ...more] = this.sections;
+    assert.deepEqual(more, []);
+    const setEnabled = (enabled) => (this.sectionIsEnabled = enabled);
+    return section[name]({ body: this.body, item: this.selected.items[0], setEnabled });
   }
 
   /** Resolves once the command has ended. */
@@ -134,6 +156,17 @@ export class Application {
           register(this.observers, `${name}_${Math.random()}`, { observer, types }),
         unregisterObserver: (key) => this.observers.delete(key),
       }),
+      ItemPaneManager: strict("ItemPaneManager", {
+        registerSection: (section) => {
+          const labels = read(`${rootURI}locale/en-US/bibscout.ftl`).replace(/\s+/g, " ");
+          for (const [part, attribute] of [["header", "label"], ["sidenav", "tooltiptext"]]) {
+            assert.ok(labels.includes(`${section[part].l10nID} = .${attribute} = `));
+            assert.match(read(section[part].icon), /<svg/);
+          }
+          assert.ok(section.paneID && section.pluginID === id && section.onRender);
+          return this.sections.push(section) && section.paneID;
+        },
+      }),
       PreferencePanes: strict("PreferencePanes", {
         register: async (pane) => void this.panes.push(pane),
       }),
@@ -142,15 +175,16 @@ export class Application {
 
   #interface() {
     const application = this;
-    const existsByURL = (url) => this.feeds.some((feed) => feed.url === url);
+    const getByURL = (url) => this.feeds.find((feed) => feed.savedURL === url);
     return {
       getMainWindows: () => [...this.windows],
       alert: (_window, _title, text) => this.alerts.push(text),
       launchURL: (url) => this.launched.push(url),
       logError: (error) => this.logged.push(error),
-      Feeds: strict("Feeds", { existsByURL }),
+      Feeds: strict("Feeds", { getByURL }),
       Feed: class {
         lastCheckError = null;
+        savedURL = null;
         text = "";
 
         constructor({ name, url, refreshInterval }) {
@@ -159,8 +193,9 @@ export class Application {
         }
 
         async saveTx() {
-          assert.ok(!existsByURL(this.url), "Feed for URL already exists");
-          application.feeds.push(this);
+          assert.ok([undefined, this].includes(getByURL(this.url)), "Feed for URL already exists");
+          if (!this.savedURL) application.feeds.push(this);
+          this.savedURL = this.url;
         }
 
         // It never rejects.
@@ -168,7 +203,7 @@ export class Application {
           assert.ok(application.feeds.includes(this));
           const reply = (await application.network.intercept?.(this)) ?? (await fetch(this.url));
           if (reply.ok) this.text = await reply.text();
-          else this.lastCheckError = "Processing failed";
+          this.lastCheckError = reply.ok ? null : "Processing failed";
         }
       },
       ProgressWindow: class {

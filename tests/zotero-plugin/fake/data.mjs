@@ -51,6 +51,7 @@ export function fakeData(version, notify) {
 
   function addLibrary(name, libraryType) {
     const library = { libraryID: libraries.size + 1, name, libraryType, loaded: false };
+    library.editable = libraryType !== "feed";
     library.waitForDataLoad = async (type) => void (library.loaded ||= type === "item");
     libraries.set(library.libraryID, strict("Library", library));
     return libraries.get(library.libraryID);
@@ -101,6 +102,7 @@ export function fakeData(version, notify) {
     note = "";
     dateAdded = "2024-03-09 23:59:59";
     modified = 0;
+    isFeedItem = false;
 
     constructor(itemType = null) {
       super();

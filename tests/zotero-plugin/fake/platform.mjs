@@ -73,7 +73,9 @@ export function fakeClock() {
   };
 }
 
-class Element {
+export class Element {
+  textContent = "";
+  ownerDocument = null;
   attributes = {};
   listeners = {};
   children = [];
@@ -95,6 +97,32 @@ class Element {
     this.children.push(child);
     child.parent = this;
     return child;
+  }
+
+  append(...children) {
+    for (const child of children) this.appendChild(child);
+  }
+
+  replaceChildren(...children) {
+    this.children = [];
+    this.append(...children);
+  }
+
+  closest(tag) {
+    return this.tag === tag ? this : (this.parent?.closest(tag) ?? null);
+  }
+
+  // The next three are what a user sees and does.
+  get text() {
+    return [this.textContent, ...this.children.map((child) => child.text)].join(" ");
+  }
+
+  all(tag) {
+    return this.children.flatMap((child) => (child.tag === tag ? [child] : child.all(tag)));
+  }
+
+  press(label) {
+    return this.all("button").find((one) => one.attributes.label === label).listeners.command();
   }
 
   remove() {
@@ -125,12 +153,26 @@ export function fakeWindow(version, selected) {
           getSelectedCollection: () => collections()[0] ?? false,
           getSelectedLibraryID: () => selected.rows[0]?.libraryID,
         };
-  return strict("window", {
+  const create = (tag) => strict(tag, new Element(tag));
+  const head = new Element("head");
+  const linkTo = (href) => head.children.find((link) => link.attributes.href === href) ?? null;
+  const window = strict("window", {
     menus,
+    head,
     ZoteroPane: { ...getters, getSelectedItems: () => [...selected.items] },
+    MozXULElement: {
+      insertFTLIfNeeded: (href) =>
+        linkTo(href) ?? head.appendChild(create("link")).setAttribute("href", href),
+    },
     document: strict("document", {
-      createXULElement: (tag) => strict(tag, new Element(tag)),
+      createElement: create,
+      createXULElement: create,
       getElementById: (id) => menus.get(id) ?? null,
+      querySelector: (selector) => linkTo(/^link\[href="(.*)"\]$/.exec(selector)[1]),
+      get defaultView() {
+        return window;
+      },
     }),
   });
+  return window;
 }

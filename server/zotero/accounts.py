@@ -8,6 +8,7 @@ from cryptography.fernet import InvalidToken
 
 from server.errors import NotFoundError
 from server.instance import Instance
+from server.services.editions import publish_library, request_refill
 from server.services.libraries import delete_library
 from server.services.tokens import issue_token
 from server.services.versions import Origin, end_origin, is_placeholder, origin_of
@@ -144,7 +145,11 @@ def choose_collections(instance: Instance, account: Account, keys: Sequence[str]
     """Choose the collections that set the profile. No keys means the whole library."""
     _check_collections(account, keys)
     with instance.database.write() as db:
-        zotero.change_account(db, account.id, {"chosen": sorted(set(keys))})
+        changed = zotero.change_account(db, account.id, {"chosen": sorted(set(keys))})
+        if not (account.library_id and changed) or changed.groups == account.groups:
+            return
+        request_refill(db, account.library_id, instance.now())
+    publish_library(instance, account.library_id)
 
 
 def start_writing_back(instance: Instance, account: Account, collection_key: str) -> None:

@@ -20,7 +20,7 @@ from server.store import marks, zotero
 from server.store.engine.database import Transaction
 from server.store.libraries import Version
 from server.store.zotero import DESKTOP, Account, Collection
-from server.zotero.accounts import ABANDONED_AFTER, abandon, api_of
+from server.zotero.accounts import ABANDONED_AFTER, abandon, api_of, choose_collections
 from server.zotero.client import BATCH_SIZE, ChangedMeanwhileError, ThrottledError, WebApi
 from server.zotero.imports import without_imports
 from server.zotero.items import (
@@ -308,11 +308,10 @@ def follow_desktop(instance: Instance, collection: str) -> str:
     with contextlib.suppress(SupersededError):
         if (problem := _sync_desktop(Run.begin(instance, known))) and problem == known.problem:
             _log.warning("%s", problem)  # a new one has been logged already
-    with instance.database.write() as db:
-        account = zotero.find_account(db, id=known.id)
-        if account is None or account.library_id is None:
-            raise NotFoundError("The library has just been deleted", "start bibscout again")
-        zotero.change_account(db, account.id, {"chosen": _chosen(account.collections, collection)})
+    account = _desktop_account(instance)
+    if account is None or account.library_id is None:
+        raise NotFoundError("The library has just been deleted", "start bibscout again")
+    choose_collections(instance, account, _chosen(account.collections, collection))
     return account.library_id
 
 

@@ -37,6 +37,8 @@ def resume_setup() -> ResponseReturnValue | None:
 def start() -> ResponseReturnValue:
     """Until the first sync has made a library, the browser holds a ticket to it."""
     pending = accounts.account_of_ticket(instance(), session.get(_TICKET, ""))
+    if pending and pending.library_id and request.method == "POST":
+        return redirect(url_for(".start"), 303)  # the browser may drop this reply, and its cookie
     if pending and (owned := accounts.redeem_ticket(instance(), pending)):
         access.remember(*owned)
         del session[_TICKET]

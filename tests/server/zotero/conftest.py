@@ -1,15 +1,11 @@
 import pytest
 
-from server.instance import now
 from server.store import libraries
 from server.store import zotero as store
-from server.zotero.accounts import (
-    account_of,
-    account_of_ticket,
-    connect_new,
-    redeem_ticket,
-)
+from server.zotero import accounts
+from server.zotero.accounts import account_of, account_of_ticket, connect_new, redeem_ticket
 from server.zotero.sync import sync_due_accounts, sync_due_desktop
+from tests.server.owner import Owner
 from tests.zotero_stand_in import KEY
 
 
@@ -65,7 +61,7 @@ class Synced:
 
     def sync(self):
         """As when its time has come."""
-        self.change(next_due_at=now())
+        self.change(next_due_at=self.instance.now())
         return sync_due_desktop(self.instance) + sync_due_accounts(self.instance)
 
 
@@ -77,9 +73,9 @@ def synced(instance):
 @pytest.fixture
 def connect(instance, synced):
     def connect():
-        ticket = connect_new(instance, KEY)
+        connect_new(instance, KEY, "ticket")
         assert sync_due_accounts(instance) == []
-        library, _ = redeem_ticket(instance, account_of_ticket(instance, ticket))
+        library, _ = redeem_ticket(instance, account_of_ticket(instance, "ticket"))
         return synced(library.id)
 
     return connect
@@ -88,3 +84,12 @@ def connect(instance, synced):
 @pytest.fixture
 def mine(shelf, connect):
     return connect()
+
+
+@pytest.fixture
+def owner(client, shelf, instance):
+    """Of a library that follows Zotero."""
+    owner = Owner(client, topics="tea")
+    accounts.connect(instance, owner.id, KEY)
+    assert sync_due_accounts(instance) == []
+    return owner

@@ -8,6 +8,7 @@ from click.testing import CliRunner
 
 from server.cli import main
 from server.services.libraries import all_libraries
+from server.services.tokens import operator_token
 from server.store.zotero import chosen_groups
 from server.zotero.items import ZoteroError
 from server.zotero.sync import follow_desktop
@@ -123,6 +124,32 @@ def test_a_collection_sets_the_profile_and_the_whole_library_what_is_owned(shelf
     assert len(before) == len(invented_papers())
 
 
+@pytest.mark.parametrize("interest", [None, "Graphs"])
+def test_a_collection_means_the_same_to_a_command_and_to_the_service(
+    shelf, instance, client, interest
+):
+    library_id = follow_desktop(instance, "learning")
+    served = client.get(
+        f"/api/v1/libraries/{library_id}/recommendations",
+        query_string={"per_page": 500, "interest": interest},
+        headers={"Authorization": f"Bearer {operator_token(instance, library_id)}"},
+    ).json["items"]
+    options = ["--interest", interest] if interest else []
+    ranked = printed("rank", "zotero:learning", "--top", "all", *options)
+    assert [(hit["title"], hit["score"]) for hit in ranked] == [
+        (card["title"], card["score"]) for card in served
+    ]
+
+
+def test_a_commands_file_does_not_count_when_it_is_imported(shelf, instance, synced):
+    before = printed("rank", "zotero:")
+    imported = shelf.add_collection("next")
+    for item in json.loads(run("rank", "zotero:", "--top", "9", "--format", "csl-json").stdout):
+        shelf.add(item["title"], collections=[imported])
+    assert printed("rank", "zotero:") == before
+    assert len(synced(follow_desktop(instance, "")).entries) == 3
+
+
 def test_collections_of_one_name_are_told_apart_by_their_paths(shelf, instance):
     for parent, title in ((shelf.learning, "Tea"), (shelf.graphs, "Coffee")):
         shelf.add(title, collections=[shelf.add_collection("To read", parent)])
@@ -137,10 +164,10 @@ def test_collections_of_one_name_are_told_apart_by_their_paths(shelf, instance):
         (["zotero:Tea"], "No Zotero collection is named “Tea”; choose one of “Graphs”"),
         (["zotero:Empty"], "has no papers"),
         (["zotero:", "mine.bib"], "give it alone"),
-        (["zotero:Graphs", "--interest", "tea"], "an interest already"),
+        (["zotero:Graphs", "--interest", "tea"], "no interest named “tea”"),
     ],
 )
-def test_a_wrong_argument_is_explained(shelf, arguments, message):
+def test_a_wrong_argument_is_explained(shelf, instance, arguments, message):
     shelf.add_collection("Empty")
     result = run("rank", *arguments)
     assert result.exit_code == 1
@@ -191,5 +218,5 @@ def test_the_last_library_stays_while_zotero_is_away(zotero, shelf, instance, sy
 def test_serve_takes_a_collection(shelf, instance, serve, synced):
     service = serve("zotero:Learning")
     page = httpx.Client(follow_redirects=True, timeout=60).get(service.link)
-    assert "Zotero on this computer" in page.text
+    assert "ticked collections</a> only: Learning." in page.text
     assert synced(all_libraries(instance)[0].id).read(chosen_groups) == ["Learning"]

@@ -86,6 +86,39 @@ def test_a_useless_key_is_explained_and_not_shown(client, zotero, key, message):
     assert (page.status_code, message in page.text, key in page.text) == (400, True, False)
 
 
+def test_a_double_click_on_connect_makes_one_library(client, shelf, instance):
+    form = get(client, "/zotero")
+    cookie = client.get_cookie("bibscout").value
+    for _ in range(3):  # the browser takes no reply but the last, however quick the sync is
+        client.set_cookie("bibscout", cookie)
+        fields = dict(lxml.html.fromstring(form.text).forms[-1].form_values())
+        assert client.post("/zotero", data=fields | {"key": KEY}).status_code == 303
+        sync_due_accounts(instance)
+    (library,) = all_libraries(instance)
+    assert library.id in get(client, "/zotero").request.path
+
+
+def test_the_start_page_leads_to_a_library_whose_waiting_page_was_left(client, shelf, instance):
+    press(client, get(client, "/zotero"), "Connect", key=KEY)
+    assert client.get_cookie("bibscout").expires
+    assert client.get("/").status_code == 200
+    sync_due_accounts(instance)
+    assert "Keep your owner link" in get(client, "/").text
+    assert all_libraries(instance)[0].id in client.get("/").text
+
+
+def test_a_library_that_nobody_came_back_for_goes_with_its_key(
+    client, zotero, shelf, instance, clock
+):
+    press(client, get(client, "/zotero"), "Connect", key=KEY)
+    sync_due_accounts(instance)
+    zotero.requests.clear()
+    for _ in range(2):
+        clock.advance(days=1)
+        sync_due_accounts(instance)
+    assert (all_libraries(instance), zotero.requests) == ([], [])
+
+
 def test_a_group_is_chosen_and_later_left(client, zotero, shelf, instance, synced):
     zotero.add_group(7, "<b>Lab</b>").add("The Only Paper of the Lab")
     page = press(client, get(client, "/zotero"), "Connect", key=KEY)
@@ -175,15 +208,6 @@ def test_another_key_asks_only_if_it_reads_another_library(client, zotero, mine,
     assert (mine.sync(), mine.account.prefix, len(mine.entries)) == ([], "users/475", 3)
 
 
-@pytest.fixture
-def owner(client, shelf, instance):
-    """Of a library that follows Zotero."""
-    owner = Owner(client, topics="tea")
-    press(client, get(client, f"{owner.page}/zotero"), "Connect", key=KEY)
-    assert sync_due_accounts(instance) == []
-    return owner
-
-
 def choose(owner, *keys):
     page = get(owner.client, f"{owner.page}/zotero")
     return press(owner.client, page, "Save the choice", collection=list(keys))
@@ -202,6 +226,12 @@ def test_removing_the_key_keeps_the_chosen_collections(client, owner, zotero, sh
     shelf.add("Added While There Was No Key")
     press(client, page, "Connect", key=KEY)
     assert (mine.sync(), len(mine.entries), mine.read(chosen_groups)) == ([], 4, ["Continual"])
+
+
+def test_the_feed_follows_a_new_choice_of_collections_at_once(owner, shelf):
+    choose(owner, shelf.continual)
+    choose(owner, shelf.graphs)
+    assert owner.feed()[0].title == owner.titles()[0]
 
 
 def test_an_upload_after_removing_the_key_ends_the_choice(client, owner, shelf, synced):
@@ -232,6 +262,37 @@ def test_a_renamed_collection_keeps_its_mute_and_its_list(owner, shelf, synced):
     assert synced(owner.id).sync() == []
     assert owner.titles(f"{path}/recommendations") == before
     assert (owner.get(path)["interest"], owner.interest("Studies")["muted"]) == ("Networks", True)
+
+
+def test_a_list_and_its_feed_are_renamed_along_unless_the_owner_named_them(owner, shelf, synced):
+    made = [owner.new_list(interest="Graphs"), owner.new_list(interest="Graphs", name="Mine")]
+    shelf.edit(shelf.graphs, name="Networks")
+    synced(owner.id).sync()
+    assert [owner.get(f"/lists/{one['id']}")["name"] for one in made] == ["Networks", "Mine"]
+    assert "<title>bibscout: Networks" in owner.client.get(made[0]["links"]["rss"]).text
+
+
+def links_to_zotero_page(owner, words):
+    """Whether the list has a paragraph with these words and that link."""
+    page = lxml.html.fromstring(get(owner.client, owner.page).text)
+    return bool(page.xpath("//p[contains(., $words)]/a[contains(@href, '/zotero')]", words=words))
+
+
+def test_the_list_names_the_ticked_collections_and_says_when_one_is_trashed(owner, shelf, synced):
+    assert not links_to_zotero_page(owner, "ticked")
+    choose(owner, shelf.graphs, shelf.continual)
+    assert links_to_zotero_page(owner, "ticked collections only: Continual, Graphs.")
+    assert not links_to_zotero_page(owner, "trash")
+    shelf.trash(shelf.graphs)
+    synced(owner.id).sync()
+    assert links_to_zotero_page(owner, "ticked collections only: Continual.")
+    assert links_to_zotero_page(owner, "1 collection that you ticked is in Zotero’s trash")
+
+
+def test_the_banner_for_a_revoked_key_leads_to_the_form(owner, zotero, synced):
+    del zotero.keys[KEY]
+    synced(owner.id).sync()
+    assert links_to_zotero_page(owner, "does not accept the key")
 
 
 def test_an_item_without_a_title_does_not_stop_a_sync(owner, shelf, synced):

@@ -62,6 +62,7 @@ def test_the_file_has_what_zotero_demands(client):
     assert manifest["version"] == project["version"]
     assert manifest["applications"]["zotero"].keys() >= {"id", "update_url", "strict_max_version"}
     assert set(manifest["icons"].values()) <= set(xpi.namelist())
+    assert "locale/en-US/bibscout.ftl" in xpi.namelist()
     assert "tsconfig.json" not in xpi.namelist()
 
     # Zotero parses the pane as XML, and a control whose setting has no default shows "undefined".

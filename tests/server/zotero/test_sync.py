@@ -215,11 +215,12 @@ def test_deleting_the_library_in_mid_sync_leaves_no_row(mine, zotero, shelf, ins
         assert database.execute(f"SELECT * FROM {table}").fetchall() == []
 
 
-def test_a_key_whose_setup_is_abandoned_is_forgotten(zotero, instance, monkeypatch):
-    ticket = accounts.connect_new(instance, KEY)
+def test_a_key_whose_setup_is_abandoned_is_forgotten(zotero, instance, clock):
+    ticket = "ticket"
+    accounts.connect_new(instance, KEY, ticket)
     assert "no item with a title" in sync_due_accounts(instance)[0]
     assert accounts.account_of_ticket(instance, ticket)
-    monkeypatch.setattr("server.zotero.sync.now", lambda: now() + timedelta(days=1))
+    clock.advance(days=1)
     sync_due_accounts(instance)
     assert accounts.account_of_ticket(instance, ticket) is None
 
@@ -250,5 +251,5 @@ def test_the_key_follows_no_redirect_and_no_link(mine, zotero, shelf):
 def test_offline_sends_nothing_to_what_is_not_loopback(zotero, start, monkeypatch):
     monkeypatch.setattr("server.zotero.client.is_loopback", lambda host: False)
     with pytest.raises(ZoteroError, match="switched off by BIBSCOUT_OFFLINE"):
-        accounts.connect_new(start(), KEY)
+        accounts.connect_new(start(), KEY, "ticket")
     assert zotero.requests == []

@@ -181,7 +181,7 @@ def test_a_deleted_collection_is_reported(sending, shelf, papers):
 @pytest.mark.parametrize(
     ("item_type", "facts"),
     [
-        ("preprint", {}),
+        ("preprint", {"venue": "Preprint"}),
         ("journalArticle", {"kind": "article", "container": "Tea Letters", "volume": "3"}),
         ("conferencePaper", {"kind": "conference", "venue": "TEA 2026", "pages": "1–9"}),
     ],

@@ -18,7 +18,7 @@ from server.cache import EPOCH, Recommendations
 from server.errors import NotFoundError
 from server.instance import Instance
 from server.services.marks import require_paper
-from server.services.paging import Card, Page, Paging, cards_of, page_of, ranked_page
+from server.services.paging import Card, Page, Paging, cards_of, ranked_page
 from server.services.recommendations import recommendations
 from server.store import libraries
 from server.store.libraries import StoredLibrary
@@ -135,15 +135,11 @@ def similar(
     return ranked_page(ranked, paging, Ranker(build_profile(index, papers, recency=False)).rank())
 
 
-def similar_for_anyone(instance: Instance, paper: Paper, paging: Paging) -> Page:
-    """For a paper's public page, which knows no library."""
+def similar_for_anyone(instance: Instance, paper: Paper, count: int) -> Page:
+    """One page only, for a paper's public page, which knows no library."""
     index = instance.catalog.latest_ready().index
-    ranking = Ranker(build_profile(index, [paper], recency=False)).rank()
-    return page_of(
-        len(ranking),
-        paging,
-        lambda *span: [Card(hit.paper, hit=hit) for hit in ranking.hits(*span)],
-    )
+    hits = Ranker(build_profile(index, [paper], recency=False)).rank().hits(0, count)
+    return Page([Card(hit.paper, hit=hit) for hit in hits], len(hits), Paging(size=count), 0)
 
 
 def select(instance: Instance, library_id: str, files: Sequence[File]) -> None:

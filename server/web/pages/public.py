@@ -15,7 +15,7 @@ from server.services.search import get_paper, similar_for_anyone
 from server.web import access
 from server.web.context import instance, links
 from server.web.exports import paper_export
-from server.web.pages.common import SIMILAR_PER_PAGE, paging
+from server.web.pages.common import SIMILAR_PER_PAGE
 from server.web.plan_files import plan_download
 from server.web.security import Guard, guard
 
@@ -58,7 +58,7 @@ def paper(paper_id: str) -> ResponseReturnValue:
         return redirect(url_for(".paper", **values))
     if found.id != paper_id:
         return redirect(url_for(".paper", paper_id=found.id), 301)
-    page = similar_for_anyone(instance(), found, paging(SIMILAR_PER_PAGE))
+    page = similar_for_anyone(instance(), found, SIMILAR_PER_PAGE)
     return render_template("paper.html", card=Card(found), page=page)
 
 

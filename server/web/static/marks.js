@@ -117,6 +117,8 @@ export function toggle(card, pressed) {
 // A step stays until its undo is stored, so that after a failure the next undo tries it again.
 // Undoing a note takes back only the save that it caused, since typing is never thrown away.
 export function undo() {
+  const undoDone = document.querySelector("[data-undo] button");
+  if (undoDone && !changeCount) return undoDone.click();
   const step = cards().length && undoSteps().findLast(({ key }) => !undoing.has(key));
   if (!step) return;
   undoing.add(step.key);
@@ -200,9 +202,6 @@ function setUp(card) {
   const field = form.elements.note;
   records.set(card, { state: card.dataset.state, pending: 0, note: field && new Note(form) });
   keepNote(card); // a draft from an earlier visit
-  card.addEventListener("click", (event) => {
-    if (event.detail > 1 && event.target.closest("[data-mark]")) event.preventDefault(); // a double click
-  });
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     const pressed = event.submitter.dataset.mark;

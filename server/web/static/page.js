@@ -35,6 +35,11 @@ document.addEventListener(
   { capture: true },
 );
 
+// The second half of a double click would take a mark back, or press a button of the next page.
+document.addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest("button")?.form) event.preventDefault();
+});
+
 // A menu closes on Escape, and on a click elsewhere.
 document.addEventListener("click", (event) => {
   const menu = document.querySelector(".menu[open]");

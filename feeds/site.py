@@ -2,7 +2,7 @@
 
 import json
 import secrets
-from collections.abc import Collection, Container, Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from typing import Any, Self
@@ -83,9 +83,9 @@ class History:
             if added and staying != edition.pending:
                 edition.pending = staying + added
 
-    def hide_library(self, public_interests: Container[str]) -> None:
+    def hide_library(self) -> None:
         for edition in self.editions:
-            edition.hits = [without_library(hit, public_interests) for hit in edition.hits]
+            edition.hits = list(map(without_library, edition.hits))
 
     def to_json(self) -> bytes:
         editions = [

@@ -109,7 +109,7 @@ def digest(
         edition = history.add_edition(ranking, top or size, datetime.now(UTC), recipients)
         history.url = site_url or history.url
         if not name_library:
-            history.hide_library(())
+            history.hide_library()
 
         # Before the edition is saved, so that it is not lost if the output cannot be written.
         if format_ or output or not (site or recipients):

@@ -19,6 +19,7 @@ from feeds.editions import (
 from feeds.syndication import ITEM_SPACING
 from recommender.errors import UnknownInterestError
 from recommender.hit import Hit
+from recommender.ranking import Ranking
 from server.cache import LoadedCatalog, Recommendations
 from server.errors import BusyError, StorageError
 from server.instance import Instance
@@ -238,8 +239,9 @@ def _plan(
 
     update = _Update()
     if paper_list.needs_refill:
-        update.hidden = set(shown) - good.keys()
-        update.restored = (open_papers.keys() & good.keys()) - set(shown)
+        fitting = _still_fitting(ranking)
+        update.hidden = set(shown) - fitting
+        update.restored = (open_papers.keys() & fitting) - set(shown)
     is_unrelated = not wants_more and _is_unrelated(ranked, record, good)
     if paper_list.needs_refill or is_unrelated or not record.sent:
         size = max(FIRST_EDITION_SIZE, size)
@@ -255,6 +257,12 @@ def _plan(
     if ranking.little_fits or not (update.hits or _count_waiting(ranked, record)):
         update.notice = why_none(ranking)
     return update
+
+
+def _still_fitting(ranking: Ranking) -> set[str]:
+    """The good matches and the next best, as every mark pushes a few sent papers past the end."""
+    near = min(3 * ranking.cutoff, len(ranking) // 20)
+    return {ranking.index.ids[row] for row in ranking.order[: max(ranking.cutoff, near)].tolist()}
 
 
 def _is_unrelated(ranked: Recommendations, record: _Record, good: dict[str, int]) -> bool:

@@ -406,13 +406,15 @@ def _message(
         raise BibscoutError("That list has been deleted", "choose another")
     library_id = paper_list.library_id
     hits = editions.hits_of(db, delivery.edition_id)[delivery.papers_sent :] if delivery else []
+    name = paper_list.options.name
     if not recipient.name_library:
         stored = interests.list_saved(db, library_id)
-        collections = {interest.name for interest in stored if interest.kind == "group"}
-        public = {hit.interest for hit in hits} - collections
-        hits = [without_library(hit, public) for hit in hits]
+        subjects = {interest.name for interest in stored if interest.kind != "group"}
+        hits = [without_library(hit, subjects) for hit in hits]
+        if any(interest.kind == "group" and interest.name == name for interest in stored):
+            name = ""  # a collection's list takes its name
 
-    message = Message(paper_list.options.name, hits)
+    message = Message(name, hits)
     if not instance.settings.public_url:  # links to this machine would lead nowhere on a phone
         return message
     links = Links(instance.settings.public_url)

@@ -325,10 +325,13 @@ class Editor:
         )
         first_seen = self._carry_over(version.papers, library.created_at if is_start else moment)
         libraries.save_version(db, library.id, version, first_seen, moment)
-        if library.name == SAMPLE_NAME:
-            request_refill(db, library.id, moment)
 
         difference = replace(_difference(before.papers, version.papers), is_undo=is_undo)
+        # The papers that were sent for the sample, or for a wrong file, leave the feeds and New.
+        was_wrong = is_undo and difference.removed > _MOST_REMOVED_UNASKED * len(before.papers)
+        if library.name == SAMPLE_NAME or was_wrong:
+            request_refill(db, library.id, moment)
+
         change = Change(secrets.token_hex(4), moment, difference, before.name, len(before.papers))
         versions.add_change(db, library.id, change, before, version)
         return change

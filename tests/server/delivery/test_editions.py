@@ -158,6 +158,15 @@ def test_a_list_whose_only_source_is_removed_goes_on_with_the_others(owner, inst
     assert owner.sent()[:20] == owner.new()[:20] == before
 
 
+def test_undoing_a_wrong_upload_takes_its_papers_out_of_new(subscribe):
+    owner = subscribe(b"".join(WIDE_LIBRARY.splitlines(keepends=True)[:7]))
+    before = owner.new()
+    owner.upload(b"".join(WIDE_LIBRARY.splitlines(keepends=True)[14:]))
+    assert set(owner.new()) - set(owner.good()) and set(owner.new()) - set(before)
+    owner.ok("POST", "/undo")
+    assert owner.new() == before
+
+
 def test_one_more_entry_in_the_library_sends_nothing(owner):
     before = owner.sent()
     owner.upload(WIDE_LIBRARY + UNRELATED_LIBRARY)

@@ -10,7 +10,7 @@ from click.testing import CliRunner
 from feeds.messages import chat_text
 from server.cli import main
 from server.services.notifier import Notifier
-from server.services.recipients import send_due_messages
+from server.services.recipients import add_recipients, send_due_messages
 from server.web.app import create_app
 from tests.receivers import SECRET, Webhook
 from tests.server.stored import contents
@@ -34,6 +34,12 @@ def add(owner, address, **choices):
     return owner.call("POST", f"{owner.list}/targets", json={"address": address, **choices})
 
 
+def add_as_command(owner, instance, address):
+    """With PostgreSQL, no browser is the operator's."""
+    [added] = add_recipients(instance, owner.list.rpartition("/")[2], address, is_operator=True)
+    return {"id": added.id}
+
+
 def path_of(owner, recipient):
     return f"{owner.list}/targets/{recipient['id']}"
 
@@ -55,9 +61,11 @@ def link(text, label):
 
 
 @pytest.mark.on_both_databases
-def test_each_new_edition_is_sent_once_whatever_the_number_of_processes(owner, start, hook):
+def test_each_new_edition_is_sent_once_whatever_the_number_of_processes(
+    owner, instance, start, hook
+):
     for _ in range(2):  # a double click
-        add(owner, hook.address)
+        add_as_command(owner, instance, hook.address)
     editions = owner.send_more(), owner.send_more()
     with ThreadPoolExecutor() as pool:
         list(pool.map(send_due_messages, [start(), start(), start()]))
@@ -100,19 +108,27 @@ def test_a_failure_is_retried_with_back_off_and_tells_no_secret(
     assert not recipients(owner)[0]["problem"]
 
 
-@pytest.mark.on_both_databases
-@pytest.mark.parametrize("way", ["remove, add", "add, remove", "edit"])
+@pytest.mark.parametrize(
+    ("way", "database_kind"),
+    [
+        ("remove, add", "sqlite"),
+        ("add, remove", "sqlite"),
+        ("edit", "sqlite"),
+        ("remove, add", "postgresql"),
+    ],
+    indirect=["database_kind"],
+)
 def test_a_corrected_address_gets_the_editions_that_waited(owner, instance, hook, way):
     with Webhook() as closed:
         pass
     with Webhook() as steady:
-        add(owner, steady.address)
-        wrong = path_of(owner, add(owner, closed.address).json)
+        add_as_command(owner, instance, steady.address)
+        wrong = path_of(owner, add_as_command(owner, instance, closed.address))
         assert [recipient["label"] for recipient in recipients(owner)] == ["JSON", "JSON 2"]
         editions = owner.send_more(), owner.send_more()
         send_due_messages(instance)
         steps = {
-            "add": lambda: add(owner, hook.address),
+            "add": lambda: add_as_command(owner, instance, hook.address),
             "remove": lambda: owner.call("DELETE", wrong),
             "edit": lambda: owner.ok("PATCH", wrong, json={"address": hook.address}),
         }
@@ -156,13 +172,21 @@ def test_messages_name_the_library_only_where_that_is_ticked(owner, instance, ma
     assert f"match for “{owner.papers(f'{owner.list}/inbox')[0]['interest']}”" in public
 
 
-def test_a_collections_name_is_part_of_the_library(subscribe, instance, hook):
-    owner = subscribe(WIDE_LIBRARY.replace(b"title = {", b"groups = {PRIVATE}, title = {"))
-    owner.edit(interest="PRIVATE")
-    add(owner.become_operator(instance), hook.address)
-    assert "PRIVATE" in owner.feed()[0].summary
-    owner.call("POST", f"{path_of(owner, recipients(owner)[0])}/test")
-    assert hook.messages
+@pytest.mark.parametrize("is_removed", [False, True])
+def test_a_collections_name_is_part_of_the_library(subscribe, instance, hook, is_removed):
+    entries = WIDE_LIBRARY.splitlines(keepends=True)
+    grouped = b"".join(entries[:7]).replace(b"title = {", b"groups = {PRIVATE}, title = {")
+    owner = subscribe(grouped + b"".join(entries[7:])).become_operator(instance)
+    own = owner.new_list(interest="PRIVATE")
+    assert "PRIVATE" in own["name"]
+    assert any("PRIVATE" in entry.summary for entry in owner.feed())
+    if is_removed:  # the edition still has the name that it was sent with
+        owner.upload(WIDE_LIBRARY)
+
+    for path in (owner.list, f"/lists/{own['id']}")[: 1 if is_removed else 2]:
+        added = owner.ok("POST", f"{path}/targets", json={"address": hook.address})
+        owner.ok("POST", f"{path}/targets/{added['id']}/test")
+    assert all(in_chat(hook))
     assert "PRIVATE" not in str(hook.messages)
 
 

@@ -10,6 +10,8 @@ NAMES = (
     "next_year",
     "marks",
     "quality",
+    "typed",
+    "signals",
     "mixing",
     "interests",
     "strength",

@@ -55,7 +55,7 @@ def cluster(
     if len(usable) < 2 * MIN_SIZE:
         return [rows] if len(rows) else []
     linked = usable[np.unique(np.linspace(0, len(usable) - 1, _MAX_LINKED).astype(int))]
-    count = min(round(0.55 * np.sqrt(len(usable)) + 2), _MAX_CLUSTERS)
+    count = np.clip(round(0.55 * np.sqrt(len(usable)) + 2), _FEWEST, _MAX_CLUSTERS)
     labels = fcluster(linkage(_distances(own_vectors[linked]), "ward"), count, "maxclust")
 
     clusters = _large(linked[labels == label] for label in np.unique(labels)) or [usable]

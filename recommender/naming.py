@@ -29,7 +29,7 @@ _VAGUE_WORDS = frozenset(
 )
 
 _MIN_MATCHES = 3  # among the best, with a phrase that is suggested
-_RARE_IN_LIBRARY = 0.1  # times the phrase's share of the best matches
+_RARE_IN_LIBRARY = 0.33  # times the phrase's share of the best matches
 
 
 class TitlePhrases:
@@ -124,7 +124,7 @@ def missing_phrases(
         share = min(in_library[pair] for pair in pairs) / max(len(entries), 1)
         if share <= _RARE_IN_LIBRARY * len(having) / len(best):
             rarity = float(index.idf[index.columns(pairs)].max())
-            scored.append((len(having) * rarity**2 * len(phrase) ** 0.5, phrase, having))
+            scored.append((len(having) * rarity**2 * len(pairs) ** 0.5, phrase, having))
     return list(titles.spell(scored))
 
 

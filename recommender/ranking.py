@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from recommender.arrays import Floats, Integers, Mask, best_few, best_first
 from recommender.embeddings import Embeddings
@@ -35,7 +34,6 @@ _SHORTLIST = 300  # papers that embeddings rerank
 _SEMANTIC_FLOOR = 0.02  # so that they can raise a paper that shares no word with the library
 _LIKE_WEIGHT = 2  # in entries
 _FEW_LIKES = 10
-_TYPED_WEIGHT = 12  # in entries, for a library that has none
 _RELATED_LIKE = 0.06  # the cosine from which a like counts for one interest's list
 
 _FAIR, _STRONG = 0.065, 0.09  # fits
@@ -79,10 +77,8 @@ class Ranker:
         self.closeness = profile.closeness
         self._ranked = profile = profile if interest else _without_muted(profile)
 
-        total = csr_array(profile.weights[None].astype(np.float32)) @ profile.vectors
-        if not profile.weights.any():
-            total = sum((_TYPED_WEIGHT * one.vector for one in self.levels.wanted.values()), total)
-        self._words = WordScorer(profile, total, floor=_SEMANTIC_FLOOR if embeddings else 0)
+        floor = _SEMANTIC_FLOOR if embeddings else 0
+        self._words = WordScorer(profile, floor, self.levels.wanted.values())
         self.authors = AuthorScorer(profile)
         feedback = FeedbackScorer(profile)
         self._scorers: list[Scorer] = [self._words, self.authors, feedback, self.levels]
@@ -327,7 +323,7 @@ def _mix_in(order: Integers, good: int, wanted: Integers, limit: int) -> tuple[I
     """
     wanted = wanted[: max(limit - good, good // 2)]
     head = np.concatenate([order[:good], wanted[~np.isin(wanted, order[:good])]])
-    head = _promote(head, [Quota(wanted, offset=0, spacing=2)])
+    head = _promote(head, [Quota(wanted, offset=2, spacing=2)])
     return np.concatenate([head, order[~np.isin(order, head)]]), len(head)
 
 

@@ -18,12 +18,23 @@ _ENOUGH = 0.8  # of a short text's weight, which the best papers must have to be
 _TITLE_PRIOR = 0.1  # so that a word in no title still counts
 _MIN_STEM = 5
 _ENDING = re.compile(rf"(?<=\w{{{_MIN_STEM}}})(ing|ion|ly|ed|or|e|y|al|ic|ive)$")
+# What frames a subject in a sentence. Its words are rare in papers, so they would count most.
+_WISH = re.compile(
+    r"^(?:(?:i|we)(?:['\u2019]\w+| am| are| would)?(?: \w+ly| also)? "
+    r"(?:want|like|love|need|care|interested|curious|look|work|study|research)(?:ing)?"
+    r"(?: to (?:see|read|know|learn|understand))?"
+    r"|(?:my|our) (?:research|work|thesis|interests?) (?:is|are)"
+    r"|interested|looking for|(?:please )?(?:show|give|find) me)\b"
+    r"|\b(?:new |recent )?papers (?:on|about|that)\b",
+    re.IGNORECASE,
+)
 _SIGNS = "+#*"  # that end "C++", "C#" and "A*"
 _WORD = re.compile(rf"[^\W_]+(?:\+\+|[{_SIGNS}](?!\w))?")
 _LONGEST_ACRONYM = 5
 _ACRONYM_SHARE = 0.25  # of the papers with a phrase or its initials, which must have both
 
 _MIN_EXAMPLE_COVERAGE = 0.85
+_MIN_SENTENCE_COVERAGE = 0.6
 _CANDIDATES = 40
 _EXAMPLES = 12
 _EXAMPLE_TERMS = 100
@@ -44,7 +55,9 @@ def match_subject(index: CatalogIndex, text: str) -> Subject:
     A few words are too few to rank by, so the papers that fit them best serve as examples.
     Coverage is how much of the text a paper mentions.
     """
-    coverage, titled = _coverage(index, content_words(text)), index.search.with_term(text, "title")
+    text = subject if content_words(subject := _WISH.sub("", text).strip()) else text
+    words = content_words(text)
+    coverage, titled = _coverage(index, words), index.search.with_term(text, "title")
     acronym = _acronym(index, text)
     if acronym:
         coverage[index.search.with_term(acronym)] = 1
@@ -55,7 +68,7 @@ def match_subject(index: CatalogIndex, text: str) -> Subject:
     typed = Paper(title=f"{_in_catalogue_spelling(index, text)}. {acronym}")
     vector = _unit(index.vectorize([typed]))
     cosines = index.cosines(vector)[0]
-    examples = _examples(index, coverage, cosines + filed)
+    examples = _examples(index, coverage, cosines + filed, is_sentence=len(words) > _SHORT_TEXT)
     if not len(examples):  # the catalogue has little on it, so nothing is typical
         return Subject(cosines * coverage**2, vector)
 
@@ -72,9 +85,14 @@ def content_words(text: str) -> list[str]:
     return list({word.lower(): word for word in kept}.values())
 
 
-def _examples(index: CatalogIndex, coverage: Floats, cosines: Floats) -> Integers:
+def _examples(
+    index: CatalogIndex, coverage: Floats, cosines: Floats, *, is_sentence: bool
+) -> Integers:
     """The most typical of the papers that have most of the text."""
-    rows = np.flatnonzero(coverage >= _MIN_EXAMPLE_COVERAGE)
+    least = _MIN_EXAMPLE_COVERAGE
+    if is_sentence:  # one paper may have most of its words by chance
+        least = float(np.clip(np.sort(coverage)[-_EXAMPLES:][0], _MIN_SENTENCE_COVERAGE, least))
+    rows = np.flatnonzero(coverage >= least)
     rows = rows[best_few((coverage + cosines)[rows], _CANDIDATES)]
     vectors = index.matrix[rows]
     typicality = vectors @ vectors.sum(axis=0) / max(len(rows), 1)

@@ -1,12 +1,16 @@
 """Relevance from the terms that a paper shares with a library."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from scipy.sparse import csr_array
 
 from recommender.arrays import Floats, Integers, best_few
 from recommender.profile import Profile
 from recommender.scoring.scorer import Marks
+from recommender.subjects import Subject
 
+_SUBJECT_WEIGHT = 12  # in entries
 _RARITY_POWER = 1.25
 _GENERALITY_POWER = 0.3
 _SMOOTHING = 0.03  # damps a term that one entry mentions in passing
@@ -26,10 +30,17 @@ class WordScorer:
     cosine³, since the neighbours of a chance match do not match.
     """
 
-    def __init__(self, profile: Profile, total: csr_array, floor: float = 0) -> None:
-        """`total` is Σ entries. `floor` is the share of the best score that is added to all."""
+    def __init__(
+        self, profile: Profile, floor: float = 0, subjects: Iterable[Subject] = ()
+    ) -> None:
+        """`floor` is the share of the best score that is added to every score.
+
+        The `subjects` stand in for the entries if none counts.
+        """
         self._profile, self._index, self._floor = profile, profile.index, floor
-        self._total = total
+        self._total = csr_array(profile.weights[None].astype(np.float32)) @ profile.vectors
+        if not profile.weights.any():
+            self._total = sum((_SUBJECT_WEIGHT * one.vector for one in subjects), self._total)
         catalog = csr_array(self._index.mean_vector[None])
         generality = self._index.matrix @ self._weights(catalog, smoothing=0)
         self._divisor = np.where(generality > 0, generality, 1) ** _GENERALITY_POWER

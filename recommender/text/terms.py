@@ -21,7 +21,7 @@ _PUNCTUATION = bytes.maketrans(
 _NON_ASCII = re.compile(r"[^\x00-\x7f]")
 _URL = re.compile(r"https?://\S+")
 _REST_OF_WORD = re.compile(r"\w*")
-_NEXT_WORD = re.compile(r"[^\w.,;:!?()\[\]\"]{1,3}(\w+)")
+_NEXT_WORD = re.compile(r"[^\w.,;:!?()\[\]\"“”]{1,3}(\w+)")
 _BEFORE_TITLE = ".\n"
 _MAX_WORDS = 4  # of a phrase
 

@@ -1,16 +1,16 @@
 """The order of a list, and where its good matches end."""
 
 import random
-import re
 from dataclasses import replace
 
 import pytest
 
 from benchmarks.hidden_papers import load, ndcg_at_50
-from recommender import BibscoutError, Index, read_library
+from recommender import BibscoutError, Index
 from recommender.profile import build_profile
 from recommender.ranking import Ranker
 from recommender.search.filters import Filters
+from tests.recommender.subjects import about
 from tests.support import invented_papers, paper, titles
 
 CATALOG = invented_papers()
@@ -91,17 +91,6 @@ def test_one_rare_word_is_no_good_match():
 # Real libraries
 
 
-@pytest.fixture(scope="module")
-def exported(real_data):
-    return lambda name: read_library(real_data / "exports" / name).papers
-
-
-def about(pattern, hits):
-    """How many of the hits mention a subject."""
-    texts = (f"{hit.paper.title} {hit.paper.abstract}" for hit in hits)
-    return sum(bool(re.search(pattern, text, re.I)) for text in texts)
-
-
 def test_a_real_library_finds_its_topic(icml_index, exported):
     assert about("continual", icml_index.rank(exported("continual-learning.bib"), 20)) >= 15
 
@@ -113,6 +102,8 @@ def test_a_real_library_finds_its_topic(icml_index, exported):
         ("accessibility-biblatex.bib", 0, 5),
         ("neuroscience.bib", 15, 60),
         ("robot-rl.bib", 15, 200),
+        ("deepfakes.bib", 15, 200),
+        ("continual-learning.bib", 15, 200),
         ("language-models.bib", 15, 200),
     ],
 )

@@ -40,7 +40,7 @@ class Owner:
     def ok(self, method, path="", **options):
         reply = self.call(method, path, **options)
         assert reply.status_code < 300, reply.text
-        return reply.json
+        return reply.json if reply.data else None
 
     def get(self, path, **query):
         return self.ok("GET", path, query_string=query or None)

@@ -16,8 +16,6 @@ from server.services.recommendations import recommendations
 from server.store.libraries import StoredLibrary
 
 _SHOWN = 5
-# The library's score is raised to this power. A title alone needs more help than an abstract.
-_LIBRARY_POWER_FOR_TITLE, _LIBRARY_POWER_FOR_ABSTRACT = 0.5, 0.25
 _LIBRARY_FLOOR = 0.05  # for an item whose subject the library lacks
 
 
@@ -30,8 +28,8 @@ def papers_like_item(
     paper = _with_abstract(_paper_of(item), ranked.ranking.profile)
     alike = Ranker(build_profile(index, [paper], recency=False, interests=[])).rank()
 
-    power = _LIBRARY_POWER_FOR_ABSTRACT if paper.abstract else _LIBRARY_POWER_FOR_TITLE
-    scores = alike.scores * (_LIBRARY_FLOOR + ranked.ranking.scores) ** power
+    # One item is a thin query, so the library has a say too, at half the power.
+    scores = alike.scores * (_LIBRARY_FLOOR + ranked.ranking.scores) ** 0.5
     shown = (scores > 0) & ~alike.profile.owned & ~ranked.owned
     marked = (id_ for id_, mark in ranked.marks.items() if mark.state)
     shown[[index.row_of[id_] for id_ in marked if id_ in index.row_of]] = False

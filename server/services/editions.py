@@ -202,7 +202,9 @@ def _read_record(db: Transaction, paper_list: PaperList) -> _Record:
     sent = editions.sent_papers(db, paper_list.id)
     if paper_list.options.repeats:
         return _Record(sent, set())
-    return _Record(sent, editions.sent_by_library(db, paper_list.library_id) - sent.keys())
+    all_ids = [other.id for other in lists.lists_of(db, paper_list.library_id)]
+    skipped = editions.sent_by_lists(db, paper_list.options.skipped_lists or all_ids)
+    return _Record(sent, skipped - sent.keys())
 
 
 def _count_waiting(ranked: Recommendations, record: _Record) -> int:

@@ -31,13 +31,14 @@ def find_feed(instance: Instance, feed_token: str, links: Links) -> FeedSource:
         # PostgreSQL refuses a null character.
         paper_list = lists.list_of_feed(db, feed_token) if feed_token.isprintable() else None
         library = libraries.get_library(db, paper_list.library_id) if paper_list else None
+        revised = editions.papers_version(db, paper_list.id) if paper_list else None
     if paper_list is None or library is None:
         raise NotFoundError(
             "There is no feed at this address", "copy it again from your list's Follow page"
         )
 
     changes = [change for change in (paper_list.changed_at, library.updated_at) if change]
-    inputs = f"{_VERSION} {paper_list.id} {paper_list.options.name} {changes} {links.base_url}"
+    inputs = repr((_VERSION, paper_list.id, paper_list.options.name, changes, revised, links))
     now = instance.now()
     # A date in the future would hide every later change.
     changed_at = max((change for change in changes if change <= now), default=now)

@@ -144,6 +144,8 @@ def change_list(
     with instance.database.write(library.id) as db:
         before = require_list(db, library.id, list_id)
         options = replace(before.options, **changes)
+        if options.repeats:
+            options = replace(options, skipped_lists=())
         old, new = (
             EditionSettings.of(choice, instance.settings) for choice in (before.options, options)
         )

@@ -57,10 +57,17 @@ def sent_papers(db: Transaction, list_id: str) -> dict[str, SentPaper]:
     return found
 
 
-def sent_by_library(db: Transaction, library_id: str) -> set[str]:
-    """The ids of the papers that any of a library's lists has sent."""
-    query = select(_PRESENT_ID).select_from(lists.join(edition_items).join(papers))
-    return set(db.scalars(query.where(lists.c.library_id == library_id)))
+def sent_by_lists(db: Transaction, list_ids: Collection[str]) -> set[str]:
+    """The ids of the papers that any of these lists has sent."""
+    query = select(_PRESENT_ID).join_from(edition_items, papers)
+    return set(db.scalars(query.where(edition_items.c.list_id.in_(list_ids))))
+
+
+def papers_version(db: Transaction, list_id: str) -> int | None:
+    """The catalogue's version when a paper that the list has sent last changed."""
+    query = select(func.max(papers.c.version)).join_from(edition_items, papers)
+    version: int | None = db.scalar(query.where(edition_items.c.list_id == list_id))
+    return version
 
 
 def count_new(db: Transaction, library_id: str) -> dict[str, int]:

@@ -20,6 +20,7 @@ class ListOptions(Filters):
     interest_id: str = ""
     source_ids: tuple[int, ...] = ()
     repeats: bool = True  # whether it may send what the library's other lists have
+    skipped_lists: tuple[str, ...] = ()  # if not, the ids of the only lists that count; or all do
     # Unset, these three follow the instance's settings.
     edition_size: int = 0
     schedule: str = ""
@@ -28,7 +29,9 @@ class ListOptions(Filters):
     @property
     def selection(self) -> Self:
         """Only the options that decide which papers the list has, for comparing two lists."""
-        return replace(self, name="", repeats=True, edition_size=0, schedule="", zone="")
+        return replace(
+            self, name="", repeats=True, skipped_lists=(), edition_size=0, schedule="", zone=""
+        )
 
     def with_default_sources(self, source_ids: tuple[int, ...]) -> Self:
         """A list that names no sources has its library's."""

@@ -42,9 +42,8 @@ def _upload(instance):
 
 def _upload_again(instance):
     (library,) = libraries.all_libraries(instance)
-    libraries.replace_library(
-        instance, library.id, libraries.from_files([File("new.bib", LIBRARY)])
-    )
+    upload = libraries.from_files([File("new.bib", LIBRARY)])
+    libraries.replace_library(instance, library.id, upload, is_confirmed=True)
 
 
 def _with_a_changed_source(instance, request):
@@ -67,7 +66,7 @@ def _with_a_changed_zotero(instance, request):
         request.getfixturevalue("monkeypatch").setenv(name, value)
     connected = request.getfixturevalue("start")()
     keys = [zotero.personal.add(one.title) for one in invented_papers()[:5]]
-    connect_new(connected, KEY)
+    connect_new(connected, KEY, "ticket")
     assert sync_due_accounts(connected) == []
     connected.database.close()
     zotero.personal.delete(keys[0])
@@ -82,7 +81,7 @@ def _sync(instance):
 
 CASES = {
     "upload": Case(_with_a_library, _upload, "libraries library_entries owner_tokens lists.id"),
-    "second upload": Case(_with_a_library, _upload_again, "libraries library_entries"),
+    "second upload": Case(_with_a_library, _upload_again, "libraries library_entries replacements"),
     "sync": Case(
         _with_a_changed_zotero, _sync, "libraries library_entries zotero_accounts.version"
     ),

@@ -22,7 +22,7 @@ _VALUES = {
 
 
 def contents(instance):
-    """Every table's rows in a fixed order, but for the cache of feeds."""
+    """Every table's rows in a fixed order."""
     with instance.database.read() as db:
         return {
             table.name: sorted((row._asdict() for row in db.execute(select(table))), key=repr)

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import pytest
-from sqlalchemy import func, select, update
+from sqlalchemy import insert, select, update
 
 from recommender.errors import BibscoutError
 from recommender.reading.library import File
@@ -64,16 +64,19 @@ def rewrite(file, name, change):
 
 @on_both
 @pytest.mark.parametrize("target", ["sqlite", "postgresql"])
-def test_every_row_of_every_table_comes_back(instance, start, file, move_to, target, monkeypatch):
+def test_every_row_of_every_table_comes_back(instance, start, file, move_to, target):
     upload(instance)
     with instance.database.write() as db:
         add_a_row_to_every_table(db)
-        first, last = db.execute(select(func.min(papers.c.id), func.max(papers.c.id))).one()
+        # Two rows that refer to each other, further apart than one batch of the copy.
+        row = db.execute(select(papers)).mappings().first()
+        ids = [f"filler{number:04}" for number in range(1200)]
+        db.execute(insert(papers), [{**row, "id": id_, "citation_key": id_} for id_ in ids])
+        first, last = ids[0], ids[-1]
         db.execute(update(papers).filter_by(id=first).values(merged_into=last))
         db.execute(update(papers).filter_by(id=last).values(merged_into=first))
     before = contents(instance)
     assert all(before.values())
-    monkeypatch.setattr(table_copy, "_ROWS_AT_ONCE", 1)
     back_up(load_settings(), file)
     move_to(target)
     restore(load_settings(), file, replace=False)
@@ -105,16 +108,17 @@ def test_a_laptops_links_work_on_postgresql(instance, serve, file, move_to):
 @on_both
 def test_a_backup_is_of_one_moment_and_stops_no_writer(instance, start, file, monkeypatch):
     upload(instance)
-    before, rows_of = contents(instance), table_copy._rows_of
+    before, copy_out = contents(instance), table_copy.copy_out
 
-    def upload_between_tables(db, table):
-        if table.name in ("library_entries", "lists"):
-            with ThreadPoolExecutor(1) as pool:
-                pool.submit(upload, instance).result()
-        return rows_of(db, table)
+    def upload_between_tables(db):
+        for table in copy_out(db):
+            if table.name in ("library_entries", "lists"):
+                with ThreadPoolExecutor(1) as pool:
+                    pool.submit(upload, instance).result()
+            yield table
 
     with monkeypatch.context() as patch:
-        patch.setattr(table_copy, "_rows_of", upload_between_tables)
+        patch.setattr(table_copy, "copy_out", upload_between_tables)
         back_up(load_settings(), file)
     assert len(contents(instance)["libraries"]) == 3
     restore(load_settings(), file, replace=True)

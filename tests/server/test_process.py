@@ -1,7 +1,5 @@
 """The service as a process: its scheduler, restarts and feed readers."""
 
-import os
-import re
 import sqlite3
 import subprocess
 import sys
@@ -63,22 +61,24 @@ def test_a_served_file_keeps_its_link_and_is_followed_across_restarts(instance, 
     file = tmp_path / "mine.bib"
     file.write_bytes(LIBRARY)
     service = serve(file)
-    browser = httpx.Client(follow_redirects=True)
-    page = browser.get(service.link)
-    assert "3 entries read" in page.text
+    page = httpx.Client(follow_redirects=True).get(service.link)
     assert "/open/" not in str(page.url)
-    feed = re.search(r"/feeds/[\w-]+/rss.xml", page.text)[0]
+    token, api = service.link.rpartition("/")[2], f"{service.url}/api/v1{page.url.path}"
 
+    def library():
+        return httpx.get(api, headers={"Authorization": f"Bearer {token}"}, timeout=60).json()
+
+    first = library()
+    assert first["report"]["entries"] == 3
     file.write_bytes(LIBRARY + OTHER_LIBRARY)
-    eventually(lambda: "4 entries read" in browser.get(page.url).text)
+    eventually(lambda: library()["report"]["entries"] == 4)
     service.stop()
-    assert service.link.rpartition("/")[2] not in service.log.read_text()
+    assert token not in service.log.read_text()
 
-    file.write_bytes(OTHER_LIBRARY)
-    os.utime(file, (0, 0))  # a much shorter file is believed once it has been still for a while
+    file.write_bytes(LIBRARY + OTHER_LIBRARY + b"@misc{late, title = {Kettles that Boil}}")
     serve(port=httpx.URL(service.url).port)
-    eventually(lambda: "1 entry read" in browser.get(page.url).text)
-    assert feed in browser.get(page.url).text
+    eventually(lambda: library()["report"]["entries"] == 5)
+    assert library()["links"] == first["links"]
     assert bibscout("open").stdout.split() == [service.link, "mine.bib"]
 
 

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import sqlite3
+from datetime import UTC, datetime
 from pathlib import Path
 
 import feedparser
@@ -15,6 +16,7 @@ from server.store.engine.database import REVISION
 from server.web.app import create_app
 from server.zotero.accounts import account_of, sync_soon
 from server.zotero.sync import sync_due_accounts
+from tests.server.owner import Owner
 from tests.server.populating import populate
 from tests.server.stored import contents
 from tests.support import WIDE_LIBRARY, invented_papers, schedule_rows
@@ -26,6 +28,7 @@ FOLDERS = sorted(path for path in RELEASED.iterdir() if path.is_dir())
 STORED = ("", "/lists", "/reading-list", "/reading-list?state=dismissed")
 RANKED = ("rank", "score", "strength", "interest", "reasons")
 RENAMED = {"targets": "recipients", "outbox": "deliveries"}
+FOUND = ("interests", "clusterings")  # by the ranker
 
 
 def observed(instance, library_id, token):
@@ -40,6 +43,9 @@ def observed(instance, library_id, token):
         if not one["repeats"]:
             del one["zone"]  # the machine's
     interests = client.get(f"{base}/interests", headers=headers).json["items"]
+    stored = contents(instance)
+    stored["kept_interests"] = [row for row in stored["interests"] if row["is_kept"]]
+    stored |= {old: stored[new] for old, new in RENAMED.items()}
     return {
         "replies": replies,
         "kept": {one["name"]: one["muted"] for one in interests if one["name"][0].isupper()},
@@ -48,8 +54,7 @@ def observed(instance, library_id, token):
             for url in (one["links"]["rss"] for one in replies["/lists"]["items"])
         ],
         "keys": client.get(f"{base}/reading-list/export?format=ris", headers=headers).text.split(),
-        "rows": {name: len(rows) for name, rows in contents(instance).items()}
-        | {old: len(contents(instance)[new]) for old, new in RENAMED.items()},
+        "rows": {name: len(rows) for name, rows in stored.items() if name not in FOUND},
     }
 
 
@@ -72,17 +77,29 @@ def release(request, zotero, monkeypatch):
 def check(instance, expected, zotero):
     found = observed(instance, expected["library_id"], expected["token"])
     expected["observed"]["rows"].pop("record_keys", None)  # an index, now within each record
-    assert without_additions(found, expected["observed"]) == expected["observed"]
+    for name, then in expected["observed"].items():
+        assert without_additions(found[name], then) == then
     sync_soon(instance, account_of(instance, expected["library_id"]))
     sync_due_accounts(instance)
     assert KEY in str(zotero.requests[0].headers)
 
 
-def test_a_released_database_opens_whole(release, start, data_dir, zotero):
-    folder, expected = release
+def load_database(folder, data_dir, changes=""):
     data_dir.mkdir()
     with contextlib.closing(sqlite3.connect(data_dir / "bibscout.sqlite")) as connection:
-        connection.executescript((folder / "database.sql").read_text(encoding="utf-8"))
+        connection.executescript((folder / "database.sql").read_text(encoding="utf-8") + changes)
+
+
+def owner_of(instance, expected):
+    owner = Owner.__new__(Owner)
+    owner.client, owner.token = create_app(instance).test_client(), expected["token"]
+    owner.links = {"library": f"http://localhost/api/v1/libraries/{expected['library_id']}"}
+    return owner
+
+
+def test_a_released_database_opens_whole(release, start, data_dir, zotero):
+    folder, expected = release
+    load_database(folder, data_dir)
     check(start(), expected, zotero)
 
 
@@ -115,6 +132,40 @@ def test_a_released_conference_gains_its_slots_and_keeps_its_marks(release, star
     }
 
 
+@pytest.mark.parametrize("release", [RELEASED / "0004"], ids=["0004"], indirect=True)
+def test_a_list_that_skipped_goes_on_skipping_but_loses_nothing_to_a_new_list(
+    release, start, data_dir
+):
+    folder, expected = release
+    load_database(folder, data_dir)
+    owner = owner_of(start(), expected)
+    main, *_ = stored = owner.get("/lists")["items"]
+    sent = {entry.title for one in stored for entry in owner.feed(one)}
+    good = [paper["title"] for paper in owner.papers() if paper["strength"] != "weak"]
+    waiting = [title for title in good if title not in sent]
+    assert waiting
+    assert set(waiting) <= {entry.title for entry in owner.feed(owner.new_list(edition_size=100))}
+    more = owner.ok("POST", f"/lists/{main['id']}/editions")["items"]
+    assert [paper["title"] for paper in more] == waiting[:5]
+
+
+@pytest.mark.parametrize("release", [RELEASED / "0015"], ids=["0015"], indirect=True)
+def test_only_a_lists_latest_edition_is_new_after_the_upgrade(release, start, data_dir, clock):
+    folder, expected = release
+    split_in_two = """
+        INSERT INTO editions (id, list_id, slot, published_at)
+        SELECT 0, list_id, '2026-01-01 07:00:00', '2026-01-01 07:00:00' FROM editions WHERE id = 4;
+        UPDATE edition_items SET edition_id = 0 WHERE edition_id = 4 AND rank <= 15;
+    """
+    load_database(folder, data_dir, split_in_two)
+    clock.set(datetime(2026, 12, 28, 23, tzinfo=UTC))  # before the next edition is due
+    owner = owner_of(start(), expected)
+    main = owner.get("/lists")["items"][0]
+    sent = [entry.title for entry in owner.feed(main)]
+    assert len(sent) == 20
+    assert owner.titles(f"/lists/{main['id']}/inbox") == sent[:5]
+
+
 def test_the_present_format_has_its_folder():
     assert RELEASED / REVISION in FOLDERS
 
@@ -126,8 +177,8 @@ def test_make_the_folder_of_a_new_format(zotero, instance, data_dir):
     folder.mkdir()
     back_up(instance.settings, folder / "backup.zip")
     with contextlib.closing(sqlite3.connect(data_dir / "bibscout.sqlite")) as connection:
-        lines = (one for one in connection.iterdump() if not one.startswith('INSERT INTO "feed_c'))
-        (folder / "database.sql").write_text("\n".join(lines) + "\n", encoding="utf-8")
+        dump = "\n".join(connection.iterdump())
+    (folder / "database.sql").write_text(dump + "\n", encoding="utf-8")
     expected = {"secret_key": instance.secret_key, "library_id": owner.id, "token": owner.token}
     expected["observed"] = observed(instance, owner.id, owner.token)
     (folder / "expected.json").write_text(json.dumps(expected, indent=1) + "\n", encoding="utf-8")

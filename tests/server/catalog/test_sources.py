@@ -6,7 +6,7 @@ from recommender import BibscoutError
 from recommender.reading.library import File
 from server.services import refreshing
 from server.services import sources as service
-from server.store import editions, sources
+from server.store import editions, lists, sources
 from tests.arxiv_stand_in import reply
 from tests.server.owner import import_library
 from tests.support import (
@@ -88,7 +88,7 @@ def test_a_paper_merged_late_is_not_sent_again(instance, site, refresh_later):
     assert len(by_id(instance)) == 61
     assert by_id(instance)[senior].title == published.title
     with instance.database.read() as db:
-        assert senior in editions.sent_by_library(db, library.id)
+        assert senior in editions.sent_papers(db, lists.lists_of(db, library.id)[0].id)
 
 
 @pytest.mark.parametrize("path", [LIST_PATH, ABSTRACTS_PATH])

@@ -162,7 +162,8 @@ def test_undoing_a_wrong_upload_takes_its_papers_out_of_new(subscribe):
     owner = subscribe(b"".join(WIDE_LIBRARY.splitlines(keepends=True)[:7]))
     before = owner.new()
     owner.upload(b"".join(WIDE_LIBRARY.splitlines(keepends=True)[14:]))
-    assert set(owner.new()) - set(owner.good()) and set(owner.new()) - set(before)
+    assert set(owner.new()) - set(owner.good())
+    assert set(owner.new()) - set(before)
     owner.ok("POST", "/undo")
     assert owner.new() == before
 

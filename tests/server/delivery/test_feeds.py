@@ -55,6 +55,17 @@ def test_a_reader_is_told_whether_the_feed_has_changed(
         assert after.data != before.data
 
 
+def test_a_change_to_the_catalogue_counts_only_if_it_touches_the_feed(owner, site, instance):
+    held = {"If-None-Match": owner.client.get(owner.links["rss"]).headers["ETag"]}
+    for title, status in ((owner.titles()[-1], 304), (owner.sent()[0], 200)):
+        papers = invented_papers()
+        site.list_on_site(
+            [replace(one, abstract="Revised.") if one.title == title else one for one in papers]
+        )
+        load_source(instance, "icml-2026")
+        assert owner.client.get(owner.links["rss"], headers=held).status_code == status
+
+
 def test_no_shared_cache_keeps_a_feed_and_it_sets_no_cookie(owner, instance):
     reply = create_app(instance).test_client().get(owner.links["rss"])
     assert reply.cache_control.private

@@ -75,7 +75,7 @@ def test_on_a_full_disk_the_service_starts_for_reading_and_heals(instance, clien
     ) as process:
         try:
             web = httpx.Client(base_url=process.stdout.readline().strip(), follow_redirects=True)
-            assert 'class="paper"' in web.get(httpx.URL(links["page"]).path).text
+            assert "<article" in web.get(httpx.URL(links["page"]).path).text
             assert web.get(httpx.URL(links["rss"]).path).text.count("<item>") == 20
             refused = web.post("/api/v1/libraries", files={"file": LIBRARY})
             assert "free space" in refused.json()["error"]["message"]

@@ -4,10 +4,9 @@ from contextlib import contextmanager
 from unittest import mock
 
 from recommender import progress
+from recommender.counts import Counts
 from recommender.export.entries import NotedPaper
 from recommender.export.formats import export
-from recommender.reading import library
-from server.cache import CatalogLoader
 from server.services import editions
 from server.services.sources import register_sources
 from tests.server.owner import Owner
@@ -17,7 +16,7 @@ from tests.support import paper
 @contextmanager
 def while_indexing(instance, tmp_path):
     """The catalogue has changed, and its index is not ready until the block ends."""
-    started, may_end, load = threading.Event(), threading.Event(), CatalogLoader._load
+    started, may_end, load = threading.Event(), threading.Event(), Counts.load
 
     def slow_load(*arguments):
         started.set()
@@ -26,7 +25,7 @@ def while_indexing(instance, tmp_path):
 
     source = tmp_path / "more.json"
     source.write_bytes(export([NotedPaper(paper("Kettles that Boil"))], "csl-json"))
-    with mock.patch.object(CatalogLoader, "_load", slow_load):
+    with mock.patch.object(Counts, "load", slow_load):
         job = threading.Thread(target=register_sources, args=(instance, [str(source)]))
         job.start()
         assert started.wait(20)
@@ -44,7 +43,7 @@ def test_no_request_waits_for_the_index(instance, client, tmp_path):
         assert refused.status_code == 503
         assert "try again" in refused.json["error"]["message"]
         assert owner.submit(more).status_code == 303
-        assert "is being updated" in client.get(owner.page).text
+        assert "are being updated" in client.get(owner.page).text
         assert client.get("/healthz").json["papers"] == 60
         assert len(owner.feed()) == 20
         assert owner.find(owner.titles()[0])["title"] == owner.titles()[0]
@@ -75,11 +74,10 @@ def test_long_work_shows_its_progress_in_the_log_and_on_pages(client, caplog, mo
 
 def test_each_step_of_loading_a_source_reports(instance, tmp_path, caplog, monkeypatch):
     caplog.set_level("INFO", "recommender")
-    monkeypatch.setattr(progress, "_SECONDS_BETWEEN_REPORTS", 0)
-    monkeypatch.setattr(library, "_SLOW_BYTES", 0)
+    monkeypatch.setattr(progress, "time", mock.Mock(monotonic=itertools.count(step=9).__next__))
     source = tmp_path / "more.json"
-    source.write_bytes(export([NotedPaper(paper("Kettles that Boil"))], "csl-json"))
+    source.write_bytes(export([NotedPaper(paper("Kettles that Boil"))], "csl-json") + b" " * 10**7)
     register_sources(instance, [str(source)])
     instance.follow_catalog()
     steps = {message.split()[0] for message in caplog.messages}
-    assert steps >= {"Reading", "Preparing", "Merging", "Storing", "Adding", "Indexing"}
+    assert steps >= {"Reading", "Preparing", "Combining", "Storing", "Indexing"}

@@ -1,5 +1,7 @@
 """What each list has sent, what its owner has dealt with, and what each recipient has received."""
 
+from collections import defaultdict
+
 import sqlalchemy as sa
 from alembic import op
 
@@ -95,12 +97,18 @@ def _create_recipients() -> None:
 
 
 def _store_repeats() -> None:
-    """The first lists stored no options, and skipped what their library's others had sent."""
-    lists = sa.table("lists", sa.column("id"), sa.column("options", sa.JSON))
+    """The first lists skipped what the others had sent, and must lose nothing to later ones."""
+    names = sa.column("id"), sa.column("library_id"), sa.column("is_legacy", sa.Boolean)
+    lists = sa.table("lists", *names, sa.column("options", sa.JSON))
     db = op.get_bind()
-    for row in db.execute(sa.select(lists)).all():
-        if "repeats" not in row.options:
-            options = row.options | {"repeats": False}
+    rows = db.execute(sa.select(lists)).all()
+    skipped = defaultdict(list)
+    for row in rows:
+        if row.is_legacy or not row.options.get("repeats"):
+            skipped[row.library_id].append(row.id)
+    for row in rows:
+        if row.is_legacy and not row.options.get("repeats"):
+            options = row.options | {"repeats": False, "skipped_lists": skipped[row.library_id]}
             db.execute(lists.update().where(lists.c.id == row.id).values(options=options))
     op.drop_column("lists", "is_legacy")
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import httpx
 
-from recommender import Paper
+from recommender import Paper, read_library
 from recommender.export.entries import NotedPaper
 from recommender.export.formats import export
 
@@ -35,11 +35,14 @@ def served(*command: str | Path, **variables: str) -> Iterator[tuple[int, str]]:
             process.kill()
 
 
-@contextmanager
-def service(data: Path, data_dir: Path) -> Iterator[tuple[int, str]]:
-    command = ("-m", "server", "serve", "--port", "0", f"--catalog={data / ICML}")
-    with served(*command, BIBSCOUT_DATA_DIR=str(data_dir), BIBSCOUT_OFFLINE="1") as running:
-        yield running
+def offline_in(data_dir: Path) -> dict[str, str]:
+    return {"BIBSCOUT_DATA_DIR": str(data_dir), "BIBSCOUT_OFFLINE": "1"}
+
+
+def pooled_entries(data: Path) -> list[Paper]:
+    """Real entries to draw libraries from."""
+    names = ("language-models.bib", "continual-learning.bib", "robot-rl.bib")
+    return read_library(*(data / "exports" / name for name in names)).papers
 
 
 def as_bibliography(papers: list[Paper]) -> bytes:
@@ -52,7 +55,7 @@ class Browser:
     def __init__(self, address: str) -> None:
         self._client = httpx.Client(base_url=address, follow_redirects=True, timeout=120)
         self._csrf = re.findall(r'csrf_token" value="([^"]+)', self.open("/"))[0]
-        self.library_url = self.list_url = ""
+        self.library_url = ""
 
     def open(self, url: str) -> str:
         return self._client.get(url).raise_for_status().text
@@ -62,21 +65,14 @@ class Browser:
         reply = self._client.post(
             "/libraries", data={"csrf_token": self._csrf}, files={"file": ("a.bib", bibliography)}
         )
-        self.library_url = str(reply.raise_for_status().url)
+        self.library_url = re.findall(r"/libraries/\w+", str(reply.raise_for_status().url))[0]
         return reply.text
+
+    def ranking(self, page: int = 1) -> str:
+        return self.open(f"{self.library_url}?view=all&page={page}")
 
     def search(self, text: str) -> None:
         self._client.get(f"{self.library_url}/search", params={"q": text}).raise_for_status()
-
-    def add_list(self, name: str, filters: dict[str, str]) -> None:
-        schedule = {"days": "mon", "time": "07:00", "edition_size": "20", "repeats": "on"}
-        form = {"csrf_token": self._csrf, "name": name, **schedule, **filters}
-        reply = self._client.post(f"{self.library_url}/lists/new", data=form)
-        self.list_url = str(reply.raise_for_status().url)
-
-    def send_more(self) -> None:
-        """It is refused while the catalogue is being updated, which counts as an answer."""
-        self._client.post(f"{self.list_url}/editions", data={"csrf_token": self._csrf})
 
     def mark(self, paper_id: str, state: str) -> None:
         self._client.post(

@@ -1,73 +1,40 @@
-"""How fast ranking is, beside the SVM recipe. This one does not run on Windows."""
+"""The `rank` command, beside a plain script on the same libraries. Not for Windows."""
 
 import statistics
 import sys
 import tempfile
-from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks import peers
-from benchmarks.interests import icml_index
-from benchmarks.measuring import command_cost, median_seconds, print_table
-from recommender import read_library
-from recommender.arrays import best_first
-from recommender.identity import name_words, title_cores
+from benchmarks.measuring import command_cost, print_table
+from benchmarks.running import offline_in
 from server.instance import Instance
 from server.services.sources import register_sources
 from server.settings import Settings
 
-_BIBSCOUT = (sys.executable, "-m", "server")
+_ROUNDS = 3
 
 
 def run(data: Path) -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        print_table(
-            "ICML 2026 with language-models.bib (medians; commands in processor seconds)",
-            ("Step", "Baseline", "bibscout", "Times as fast", "Target"),
-            _against_baselines(data, Path(folder)),
-        )
+    baseline, first, again = map(
+        statistics.median, zip(*(_round(data) for _ in range(_ROUNDS)), strict=True)
+    )
+    print_table(
+        f"`bibscout rank` with ICML 2026 and 660 entries (processor time, median of {_ROUNDS})",
+        ("Run", "The plain script", "bibscout", "Times as fast"),
+        (
+            (name, f"{baseline:.1f} s", f"{seconds:.1f} s", f"{baseline / seconds:.1f}")
+            for name, seconds in (("The first: store, index and rank", first), ("Again", again))
+        ),
+    )
 
 
-def _against_baselines(data: Path, folder: Path) -> Iterator[tuple[str, ...]]:
-    def row(step: str, times: list[float], target: str) -> tuple[str, ...]:
-        return step, *(f"{took:.2f} s" for took in times), f"{times[0] / times[1]:.1f}", target
-
-    path = data / "exports/language-models.bib"
-    index, library = icml_index(data), read_library(path).papers
-    svm = peers.svm(index.papers, names=True)
-
-    def rank_afresh() -> None:
-        for memo in (name_words, title_cores):  # so that later rounds do the same work
-            memo.cache_clear()
-        index.rank(library)
-
-    times = median_seconds(lambda: best_first(svm(library)), rank_afresh, rounds=11)
-    yield row("Ranking with a loaded index, with reasons", times, "1")
-
+def _round(data: Path) -> list[float]:
+    library = data / "exports/language-models.bib"
     abstracts, listing = sorted((data / "icml-site").rglob("*.json"))
-    script = (sys.executable, "-m", "benchmarks.plain_script", path, listing, abstracts)
-    stored = (*_BIBSCOUT, "rank", path)
-    given = (*stored, "--catalog", listing)
-    variables = {"BIBSCOUT_DATA_DIR": str(folder), "BIBSCOUT_OFFLINE": "1"}
-
-    def seconds(command: tuple[str | Path, ...]) -> float:
-        return command_cost(*command, **variables)[0]
-
-    def with_new_library() -> float:
-        for name in ("last-library", "last-profile"):
-            (folder / "cache" / name).unlink()
-        return seconds(stored)
-
-    _store_catalog(folder, listing)
-    seconds(given), seconds(stored)
-    rounds = [[*map(seconds, (script, given, stored)), with_new_library()] for _ in range(3)]
-    baseline, *ours = map(statistics.median, zip(*rounds, strict=True))
-    yield row("`bibscout rank --catalog FILE`, warm cache", [baseline, ours[0]], "14")
-    yield row("`bibscout rank`, stored catalogue", [baseline, ours[1]], "14")
-    yield row("The same, with a library that it has not seen", [baseline, ours[2]], "14")
-
-
-def _store_catalog(data_dir: Path, listing: Path) -> None:
-    instance = Instance(Settings(data_dir=data_dir, offline=True))
-    register_sources(instance, [str(listing)])
-    instance.database.close()
+    script = (sys.executable, "-m", "benchmarks.plain_script", library, listing, abstracts)
+    rank = (sys.executable, "-m", "server", "rank", library)
+    with tempfile.TemporaryDirectory() as name:
+        instance = Instance(Settings(data_dir=Path(name), offline=True))
+        register_sources(instance, [str(listing)])  # in place of the default, which is remote
+        instance.database.close()
+        return [command_cost(*one, **offline_in(Path(name)))[0] for one in (script, rank, rank)]

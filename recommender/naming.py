@@ -113,15 +113,13 @@ def missing_phrases(
 
     A field changes its words, so these are often what its new papers call an old subject.
     """
-    in_library = Counter(
-        term for entry in entries for term in set(analyze(f"{entry.title}. {entry.abstract}"))
-    )
+    in_library = [set(analyze(f"{entry.title}. {entry.abstract}")) for entry in entries]
     titles, scored = TitlePhrases(index, best), []
     for phrase, having in titles.whole(range(len(best))).items():
         pairs = list(map(" ".join, pairwise(_words(phrase))))
         if not pairs or len(having) < _MIN_MATCHES:
             continue
-        share = min(in_library[pair] for pair in pairs) / max(len(entries), 1)
+        share = sum(terms.issuperset(pairs) for terms in in_library) / max(len(entries), 1)
         if share <= _RARE_IN_LIBRARY * len(having) / len(best):
             rarity = float(index.idf[index.columns(pairs)].max())
             scored.append((len(having) * rarity**2 * len(pairs) ** 0.5, phrase, having))

@@ -17,7 +17,7 @@ from server.store.libraries import StoredLibrary, require_library
 
 LONGEST_NAME = 80
 
-_MATCHES_FOR_PHRASES = 200
+_MATCHES_FOR_PHRASES = 300
 
 
 @dataclass(frozen=True)

@@ -100,7 +100,7 @@ def test_subjects_alone_take_turns(icml_index):
 
 def test_the_words_that_a_field_now_uses_are_suggested(icml_index, exported):
     library = exported("deepfakes.bib")
-    best = [hit.paper for hit in icml_index.rank(library, 200)]
+    best = [hit.paper for hit in icml_index.rank(library, 300)]
     assert any("AI-generated" in phrase for phrase in missing_phrases(icml_index, best, library))
 
 

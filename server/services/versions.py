@@ -126,6 +126,7 @@ class Editor:
 
     def upload(self, version: Version, *, is_confirmed: bool) -> Change | PendingUpload | None:
         """Replace the entries, which ends the origin, or else keep the upload to be confirmed."""
+        check_size(self._instance.settings, len(version.papers))
         if version.papers == self._present.papers:
             return self._store(version)
         if not is_confirmed and (reason := self._risks(version)):

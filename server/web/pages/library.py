@@ -63,12 +63,15 @@ def update(library: StoredLibrary) -> ResponseReturnValue:
     replaces = "replace" in form or "topics" in form or any(request.files.getlist("file"))
     apply = libraries.replace_library if replaces and "add" not in form else libraries.add_entries
     try:
-        change = apply(instance(), library.id, upload())
+        sent = upload()
+        change = apply(instance(), library.id, sent)
     except versions.UnconfirmedError:
         return see(".confirm")
     except BibscoutError as error:
         return about(library, str(error)), status_of(error)
-    if change is None:
+    if sent.is_typed and apply is libraries.add_entries:
+        flash("That was read as subjects, not as papers, so each is now among your interests.")
+    elif change is None:
         flash("Your library has these entries already, so none came or went.")
     return see(".library")
 

@@ -72,12 +72,12 @@ def test_exported_keys_avoid_the_librarys_own(client):
 def test_a_newer_file_changes_the_ranking_and_keeps_the_feed(client):
     links, auth = upload(client)
     before = feedparser.parse(client.get(links["rss"]).data).entries
-    assert (
-        client.put(links["library"], data=form(OTHER_LIBRARY), headers=auth).json["links"] == links
-    )
+    newer = form(OTHER_LIBRARY) | {"confirm": "true"}
+    assert client.put(links["library"], data=newer, headers=auth).json["links"] == links
     best = client.get(links["recommendations"], headers=auth).json["items"][0]
     assert best["title"].startswith("Survival Analysis")
-    assert feedparser.parse(client.get(links["rss"]).data).entries == before
+    after = feedparser.parse(client.get(links["rss"]).data).entries
+    assert {entry.id for entry in before} <= {entry.id for entry in after}
 
 
 @pytest.mark.parametrize(
@@ -125,7 +125,7 @@ def test_a_browser_holds_several_libraries(client):
 
 def test_a_page_past_the_end_leads_to_the_last(client):
     page = client.get(upload(client)[0]["page"]).location
-    assert client.get(f"{page}?page=99").location.endswith("page=3")
+    assert client.get(f"{page}?view=all&page=99").location.endswith("page=3")
 
 
 def test_feeds_answer_conditional_requests(client):
@@ -134,7 +134,7 @@ def test_feeds_answer_conditional_requests(client):
     unchanged = {"If-None-Match": headers["ETag"]}
     for condition in (unchanged, {"If-Modified-Since": headers["Last-Modified"]}):
         assert client.get(links["rss"], headers=condition).status_code == 304
-    client.put(links["library"], data=form(OTHER_LIBRARY), headers=auth)
+    client.put(links["library"], data=form(LIBRARY, OTHER_LIBRARY), headers=auth)
     assert client.get(links["rss"], headers=unchanged).status_code == 200
 
 
@@ -148,7 +148,7 @@ def test_markup_from_a_source_or_a_library_stays_text(start, tmp_path):
     register_sources(instance, [str(source)])
     client = create_app(instance).test_client()
     links, _ = upload(client, b"@misc{b, title={<marquee> kettles}}")
-    page = client.get(links["page"], follow_redirects=True)
+    page = client.get(client.get(links["page"]).location + "?view=all")
     assert "&lt;script&gt;alert(1)" in page.text
     assert "&lt;marquee&gt;" in page.text
     assert not re.search("<script>|<img src=x|<iframe|<marquee|javascript:", page.text)
@@ -165,17 +165,19 @@ def test_an_interest_can_be_ranked_and_exported_alone(client):
     exported = client.get(links["bibtex"], query_string=query, headers=auth).data
     assert read(exported).papers[0].title == best["title"]
     page = client.get(links["page"]).location
-    assert f"<h1>{query['interest']}</h1>" in client.get(page, query_string=query).text
-    assert client.get(page, query_string={"interest": "gone"}).location == page
+    assert f">{query['interest']}</h1>" in client.get(page, query_string=query).text
+    assert client.get(page, query_string={"interest": "gone"}).location == f"{page}?view=all"
     assert client.get(links["bibtex"] + "?interest=gone", headers=auth).status_code == 404
 
 
 def test_a_library_that_little_fits_is_told_so_and_gets_no_weak_match(client):
     links, auth = upload(client, b"@misc{a, title = {Rates of Type Ia Supernovae in Galaxies}}")
     assert client.get(links["recommendations"], headers=auth).json["little_fits"]
-    assert "Little here fits" in client.get(links["page"], follow_redirects=True).text
+    page = client.get(links["page"]).location
+    assert "sources fits this list" in client.get(page).text
+    assert "Little here fits" in client.get(f"{page}?view=all").text
     [notice] = feedparser.parse(client.get(links["rss"]).data).entries
-    assert "Little in bibscout's catalogue fits" in notice.title
+    assert "Little in bibscout's sources fits" in notice.title
 
 
 def test_the_openapi_document_lists_the_api(client):

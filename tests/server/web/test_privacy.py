@@ -74,7 +74,8 @@ def test_no_route_gives_or_changes_anything_private_without_the_librarys_own_tok
     for method, path, rule in requests_to(app, library_id=stranger.id, **ids):
         if "list_id" in rule.arguments:
             headers = {"Authorization": f"Bearer {stranger.token}"}
-            reply = stranger.client.open(path, method=method, headers=headers, json={})
+            body = {"papers": [victim.paper["id"]]} if "/inbox/" in path else {}
+            reply = stranger.client.open(path, method=method, headers=headers, json=body)
             assert reply.status_code == 404, (method, path)
     assert list(map(victim.get, stored)) == before
 

@@ -160,7 +160,7 @@ def test_a_wrong_address_setting_is_refused_at_the_start(monkeypatch, name, valu
 
 def test_no_token_reaches_the_log_even_when_a_request_crashes(client, caplog, monkeypatch):
     owner = Owner(client)
-    for module in ("server.web.pages.public.get_feed", "server.web.pages.start.library_of"):
+    for module in ("server.web.pages.public.find_feed", "server.web.pages.start.library_of"):
         monkeypatch.setattr(module, lambda *_: 1 / 0)
     assert {client.get(owner.links[one]).status_code for one in ("rss", "page")} == {500}
     assert caplog.text.count("ZeroDivisionError") == 2

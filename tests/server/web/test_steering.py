@@ -1,0 +1,99 @@
+import io
+import re
+
+import pytest
+
+from tests.server.owner import Owner
+from tests.server.web.reading_pages import link_on, press, text_of, titles_on
+from tests.support import LIBRARY, OTHER_LIBRARY, WIDE_LIBRARY
+
+
+def chips_on(page):
+    return [text_of(chip) for chip in re.findall('class="chip level[^>]*>(.*?)</summary>', page)]
+
+
+def levels(owner):
+    return {one["name"]: one["level"] for one in owner.get("/interests")["items"]}
+
+
+def test_the_first_upload_asks_once_and_can_be_skipped(client):
+    file = (io.BytesIO(WIDE_LIBRARY), "mine.bib")
+    welcome = press(client, client.get("/").text, "Rank the papers", file=file)
+    best = re.findall(r"Best paper:</span> <a[^>]*>(.*?)</a>", welcome)
+    skipped = client.get(link_on(welcome, "Skip this")).text
+    assert len(titles_on(skipped)) == 20
+    assert len(best) == len(chips_on(skipped)) > 1
+    assert titles_on(skipped)[0] in map(text_of, best)
+
+
+def test_the_answers_are_stored_together_or_not_at_all(client):
+    owner = Owner(client)
+    before = levels(owner)
+    fields = list(
+        dict.fromkeys(re.findall(r'name="(level-\w+)"', client.get(f"{owner.page}/welcome").text))
+    )
+    refused = owner.submit("/welcome", **{fields[0]: "off"}, words=["survival", "of the"])
+    assert refused.status_code == 400
+    assert 'value="of the"' in refused.text
+    assert owner.submit("/welcome", **dict.fromkeys(fields, "off")).status_code == 400
+    assert owner.submit("/welcome", **{fields[0]: "most"}).status_code == 400
+    assert levels(owner) == before
+
+    owner.submit("/welcome", **{fields[0]: "off"}, words=["survival analysis", ""])
+    assert levels(owner) == before | {next(iter(before)): "off", "survival analysis": "more"}
+
+
+@pytest.mark.parametrize("view", ["", "?view=all"])
+def test_a_typed_interest_is_a_chip_that_changes_the_list_until_it_is_removed(client, view):
+    owner = Owner(client, LIBRARY)
+    before = client.get(owner.page + view).text
+    assert "Survival" not in "".join(titles_on(before)[:5])
+
+    raised = press(client, before, "More of it", words="survival analysis")
+    assert chips_on(raised)[0] == "More: survival analysis"
+    assert "Survival" in "".join(titles_on(raised)[:5])
+    assert ("Sort by arrival" in raised) == bool(view)
+    assert "Survival" in titles_on(client.get(link_on(raised, "Show its papers")).text)[0]
+
+    lowered = press(client, raised, "Less", near="survival analysis")
+    assert chips_on(lowered)[0] == "Less: survival analysis"
+    assert "Survival" not in "".join(titles_on(lowered)[:5])
+    for _ in range(2):  # a double click
+        removed = press(client, lowered, "Remove")
+        assert chips_on(removed) == chips_on(before)
+        assert 'role="alert"' not in removed
+
+
+def test_refused_words_stay_in_their_field(client):
+    words = "kettles <b> " * 40
+    page = press(client, client.get(Owner(client).page).text, "More of it", words=words)
+    assert "too long" in page
+    assert f'value="{words.replace("<b>", "&lt;b&gt;")}"' in page
+
+
+def test_finding_interests_again_keeps_those_that_were_typed(client):
+    owner = Owner(client)
+    owner.submit("/interests", words="survival analysis", level="less")
+    page = press(client, client.get(f"{owner.page}/about").text, "Find again")
+    assert "found anew" in page
+    assert levels(owner)["survival analysis"] == "less"
+
+
+def test_add_keeps_the_entries_and_replace_asks_before_it_loses_them(client):
+    owner = Owner(client, LIBRARY)
+    page = client.get(f"{owner.page}/about").text
+    asked = press(client, page, "Replace the library", text=OTHER_LIBRARY.decode())
+    assert "lacks 3 of your 3 entries" in asked
+    added = press(client, page, "Add to the library", file=(io.BytesIO(OTHER_LIBRARY), "a.bib"))
+    assert "1 entry added, 0 removed" in text_of(added)
+
+    versions = client.get(link_on(page, "go back to an earlier version")).text
+    assert "3 entries read" in text_of(press(client, versions, "Go back to this"))
+
+
+@pytest.mark.parametrize("form", [{"topics": "graph neural networks"}, {}])
+def test_topics_that_are_added_become_interests_and_lose_nothing(client, form):
+    owner = Owner(client, LIBRARY, **form)
+    before, page = levels(owner), client.get(f"{owner.page}/about").text
+    press(client, page, "Add to the library", text="survival analysis, protein design")
+    assert levels(owner).keys() == {*before, "survival analysis", "protein design"}

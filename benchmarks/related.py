@@ -19,6 +19,7 @@ from benchmarks.measuring import print_table
 from recommender import Index, Paper, read_library
 from recommender.arrays import best_few
 from recommender.reading.library import File, parse_library
+from recommender.writing.document import Section
 from recommender.writing.drafts import Draft
 from recommender.writing.related import find_related
 
@@ -26,6 +27,8 @@ _TOP = 20
 _DRAFTS_PER_LIBRARY = 25
 _TEAM_DRAFTS = 1000
 _CITED = 20
+_JOINED_DRAFTS = 200
+_PER_THIRD = 10
 _DISCOUNTS = 1 / np.log2(np.arange(2, _TOP + 2))
 
 
@@ -53,6 +56,41 @@ def run(data: Path) -> None:
         rows.append((name, len(group), *means, gain(results[-1], results[0])))
     headings = ("Related means", "Drafts", *rankers, "Gain on cosine (95% interval)")
     print_table(f"Related work, nDCG@{_TOP} among {len(index.papers):,} papers", headings, rows)
+    _print_thirds(index)
+
+
+def _print_thirds(index: Index) -> None:
+    """A third's own papers are the first that it gets as a draft by itself."""
+    generator = random.Random(0)
+    rows = range(1, len(index.papers), 2)
+    counts = defaultdict(list)
+    for _ in range(_JOINED_DRAFTS):
+        papers = (index.papers[row] for row in generator.sample(rows, 30))
+        abstracts = [paper.abstract for paper in papers if len(paper.abstract.split()) > 50][:3]
+        thirds = [Section(f"Part {number}", text) for number, text in enumerate(abstracts)]
+        own = [_ids_for(index, [third], _PER_THIRD) for third in thirds]
+        forms = {"As one text": [Section("", " ".join(abstracts))], "By section": thirds}
+        for name, sections in forms.items():
+            found = _ids_for(index, sections, 3 * _PER_THIRD)
+            counts[name].append([len(found & ids) for ids in own])
+    table = [
+        (
+            name,
+            f"{np.mean(of):.1f}",
+            f"{np.min(of, 1).mean():.1f}",
+            f"{np.mean(np.min(of, 1) < 3):.0%}",
+        )
+        for name, of in counts.items()
+    ]
+    print_table(
+        f"{_JOINED_DRAFTS} drafts of three abstracts: a third's {_PER_THIRD} papers in the top 30",
+        ("Ranked", "Mean", "Worst third", "Drafts with a third under 3"),
+        table,
+    )
+
+
+def _ids_for(index: Index, sections: list[Section], top: int) -> set[str]:
+    return {hit.paper.id for hit in find_related(index, Draft("", "", "", sections), top).hits}
 
 
 def _by_team(index: Index) -> Iterator[Task]:
@@ -65,7 +103,8 @@ def _by_team(index: Index) -> Iterator[Task]:
         paper = index.papers[row]
         names = {author.name for author in paper.authors}
         shared = Counter(other for name in names for other in papers_by[name] - {paper.id})
-        if related := {other for other, count in shared.items() if count >= 2}:
+        related = {other for other, count in shared.items() if count >= 2}
+        if related and paper.abstract:
             yield Task(paper.id, paper, related, [])
 
 
@@ -78,7 +117,8 @@ def _by_bibliography(index: Index, data: Path, citations: int) -> Iterator[Task]
         for paper in generator.sample(papers, min(_DRAFTS_PER_LIBRARY, len(papers))):
             cited = generator.sample(entries, citations)
             known = {other.id for other in [paper, *index.papers_among(cited)]}
-            if related := {other.id for other in papers} - known:
+            related = {other.id for other in papers} - known
+            if related and paper.abstract:
                 yield Task(name, paper, related, cited)
 
 

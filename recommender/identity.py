@@ -504,25 +504,3 @@ def _is_short_for(short: list[str], long: list[str]) -> bool:
         starts = [word[:length] for length in range(1, len(word) + 1)]
         reached |= {at + len(s) for at in reached for s in starts if letters.startswith(s, at)}
     return len(letters) in reached
-
-
-# The callers of these are moving to the functions above.
-
-WorkFinder = PaperFinder
-
-
-@lru_cache(maxsize=50_000)
-def name_words(name: str) -> Words:
-    return tuple(words(name))
-
-
-def authors_agree(first: Paper, second: Paper) -> bool:
-    return _Pair(first, second).share_an_author()
-
-
-def nearly_same(first: Paper, second: Paper) -> bool:
-    return _Pair(first, second).is_version()
-
-
-def nearly_same_title(first: Paper, second: Paper) -> bool:
-    return _Pair(first, second).have_one_title()

@@ -26,6 +26,7 @@ _PART_OF_HEADING: dict[Part, re.Pattern[str]] = {
     # These say nothing of the subject.
     "dropped": re.compile(
         rf"{_APPENDIX.pattern}|(?:.* and )?acknowledge?ments?\b.*|thanks|dedication|epigraph"
+        r"|danksagung|remerciements|agradecim(?:ie|e)ntos|ringraziamenti|dankwoord|致谢|謝辞"
         r"|funding(?: (?:information|statement|sources?))?|declarations?(?: of .*)?|copyright"
         r"|(?:author'?s?'? contributions?|competing interests?|conflicts? of interests?"
         r"|(?:data|code)(?: and \w+)? availability|broader impacts?)(?: statement)?"
@@ -34,6 +35,7 @@ _PART_OF_HEADING: dict[Part, re.Pattern[str]] = {
         r"|(?:table of )?contents|list of (?:figures|tables|symbols|abbreviations|publications)"
     ),
 }
+_MOST_FILES = 5000
 _MAX_FILE_DEPTH = 30
 _MAX_HEADING_LENGTH = 120
 _MOST_SECTIONS = 40
@@ -133,6 +135,11 @@ class Document:
             return
         self.seen.add(path)
         self._bytes += len(file.data)
+        if len(self.seen) > _MOST_FILES:
+            raise TooLargeError(
+                f"{posixpath.basename(self.main)} includes more than {_MOST_FILES:,} files",
+                "give one chapter, or paste the abstract",
+            )
         if self._bytes > MAX_DRAFT_BYTES:
             raise too_large(posixpath.basename(self.main))
         self._depth += 1

@@ -38,6 +38,7 @@ from recommender.writing.projects import (
 from recommender.writing.typst import TypstReader, read_hayagriva
 
 PASTED = "Pasted text"
+MIN_WORDS = 12  # fewer say too little of a subject to rank for it
 
 _LATEX_SIGN = re.compile(
     r"\\documentclass|\\begin\s*\{(?:document|abstract)\}|\\(?:section|chapter)\*?\{"
@@ -208,7 +209,7 @@ def _other_kind(file: File) -> str:
         raise too_large(file.name)
     head = file.text[:4000]
     if head.count("\0") + head.count("\ufffd") > len(head) / 10:
-        return "binary data (or UTF-16 with no byte-order mark)"
+        return "binary data"
     return "a web page or XML" if _WEB_PAGE.match(head) else ""
 
 

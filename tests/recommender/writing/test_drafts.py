@@ -221,7 +221,7 @@ def test_a_typed_list_of_references_gives_titles_and_is_not_the_subject(source):
         ("a.zip", zipped(PROJECT)[:200], "damaged or cut off"),
         ("a.bib", BIB.encode(), "is a bibliography"),
         ("a.txt", BIB.encode(), "is a bibliography"),
-        ("a.txt", "tea pots".encode("utf-16-le"), "UTF-16 with no byte-order mark"),
+        ("a.txt", bytes(range(4)) * 100, "binary data"),
         ("a.html", b"<!DOCTYPE html><p>tea", "a web page"),
         ("a.txt", b" \n", "a.txt has no text"),
         ("a.tex", rb"\input{body} % tea", "“body” is not .* a.tex has no text"),
@@ -413,3 +413,10 @@ def test_a_zip_of_thousands_of_parts():
     parts = {f"parts/{number}.tex": "tea" for number in range(3000)}
     main = {"main.tex": "".join(rf"\input{{{name}}}" for name in parts)}
     assert parse_draft([File("a.zip", zipped(main | parts))]).words == 3000
+
+
+def test_a_zip_of_too_many_parts_is_refused():
+    parts = {f"parts/{number}.tex": "tea" for number in range(5001)}
+    main = {"main.tex": "".join(rf"\input{{{name}}}" for name in parts)}
+    with pytest.raises(BibscoutError, match="more than 5,000 files"):
+        parse_draft([File("a.zip", zipped(main | parts))])

@@ -65,6 +65,18 @@ def test_the_command_the_api_and_the_page_agree(owner, tmp_path):
     assert "Not cited: two" in page
 
 
+def test_the_page_groups_papers_by_section_and_the_api_names_it(owner):
+    other = invented_papers()[40]
+    draft = f"# First\n\n{CLOSEST.abstract}\n\n# Second & last\n\n{other.abstract}"
+    items = send(owner, draft).json["items"]
+    sections = {item["title"]: item["section"] for item in items}
+    assert (sections[CLOSEST.title], sections[other.title]) == ("First", "Second & last")
+    page = owner.submit("/related", text=draft).text
+    first, second = page.split('class="section">First<')[1].split('"section">Second &amp; last<')
+    for item in items:
+        assert f'id="paper-{item["id"]}"' in (first if item["section"] == "First" else second)
+
+
 def test_the_command_takes_an_abstract_as_an_argument_or_on_stdin(instance, tmp_path):
     (cited := tmp_path / "cited.bib").write_text(entry("a", CLOSEST.title), encoding="utf-8")
     table = run(ABSTRACT, "--top", 3).stdout
@@ -117,17 +129,16 @@ def test_what_is_no_draft_is_refused_and_typed_text_stays_text(owner):
     assert "a.pdf is a PDF" in send(owner, a_pdf="%PDF-1.7").json["error"]["message"]
     refused = owner.submit("/related", text="1 < 2")
     assert (refused.status_code, "1 &lt; 2</textarea>" in refused.text) == (400, True)
-    page = owner.submit("/related", text=r"\section{graph} \cite{<img src=x>}").text
+    page = owner.submit("/related", text=rf"\section{{A}} {ABSTRACT} \cite{{<img src=x>}}").text
     assert "&lt;img src=x&gt;" in page
     assert "<img src=x>" not in page
     assert "No paper is ticked" in owner.client.get(f"{owner.page}/related/export").text
 
 
-def test_in_a_browser_from_search_to_an_export_and_back(owner, serve, browser):
+def test_in_a_browser_from_a_draft_to_an_export_and_back(owner, serve, browser):
     page = browser.new_context().new_page()
     page.goto(f"{serve().url}/open/{owner.token}")
-    page.click("#to-search")
-    page.get_by_role("link", name="Find what a draft misses").click()
+    page.get_by_role("link", name="Writing").click()
     page.get_by_label("Title and abstract").fill(ABSTRACT)
     page.get_by_role("button", name="Find related work").click()
     page.wait_for_load_state()

@@ -24,8 +24,6 @@ from seeds.semantic_scholar import Publication
 from seeds.sources import known_name
 from seeds.suggestions import conference_of, latest_edition
 
-WHAT_IS_SENT = "Only the preprints' ids are sent, to Semantic Scholar and Crossref."
-
 _DBLP_CONFERENCE = re.compile(r"conf/([\w-]+)/\D*(\d\d)[a-z]?")
 _ARXIV_MONTH = re.compile(r"\d\d(0[1-9]|1[0-2])\.")
 _DOIS_BETWEEN_REPORTS = 40
@@ -46,6 +44,9 @@ class Venue:
     preprints: int
     source: str  # the one that lists its papers, if there is one
 
+    def __str__(self) -> str:
+        return f"{self.preprints:,} appeared at {self.name}."
+
 
 def look_up(
     preprints: Sequence[Paper], context: FetchContext, show: Callable[[str], None]
@@ -54,6 +55,8 @@ def look_up(
     by_id = {outside_id(preprint): preprint for preprint in preprints if outside_id(preprint)}
     dois = {id_: one.doi for id_, one in by_id.items() if one.doi and not preprint_doi(one)}
     result = LookUp()
+    if not by_id:
+        return result
     try:
         show(f"Asking Semantic Scholar about {len(by_id):,} preprints")
         for id_, publication in semantic_scholar.publications(list(by_id), context):

@@ -21,7 +21,10 @@ class _Routes(dict):
 
 
 class Services(StandIn):
-    """Every service knows `papers` by their positions. `people` has an id's name and papers."""
+    """Every service knows `papers` by their positions. `people` has an id's name and papers.
+
+    `publications` has Semantic Scholar's row for an id such as "ARXIV:2105.01234".
+    """
 
     def __init__(self, papers):
         super().__init__()
@@ -29,6 +32,12 @@ class Services(StandIn):
         routes = {"api": self.arxiv, "works": self.crossref, "search": self.europe_pmc}
         self.files = _Routes({name: self._answering(make) for name, make in routes.items()})
         self.files["author"] = self._answering(self.semantic_scholar)
+        self.files["paper"] = self.batch
+        self.publications, self.posted = {}, []
+
+    def batch(self, request):
+        self.posted += (ids := json.loads(request.body)["ids"])
+        arxiv.reply(json.dumps(list(map(self.publications.get, ids))).encode())(request)
 
     def _answering(self, make):
         def answer(request):

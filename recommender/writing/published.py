@@ -94,6 +94,10 @@ class Matches:
     def preprints(self) -> int:
         return len(self.sure) + len(self.doubtful) + len(self.unmatched)
 
+    @property
+    def can_be_looked_up(self) -> bool:
+        return any(map(outside_id, self.unmatched.values()))
+
 
 def venue_and_year(paper: Paper) -> str:
     venue, year = paper.venue or paper.container, str(paper.year or "")

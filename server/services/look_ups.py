@@ -15,7 +15,7 @@ from recommender.paper import Paper
 from recommender.reading.files import File, Folder, load_path
 from recommender.reading.library import Library, library_from
 from recommender.reading.result import Answer, ParseResult
-from seeds import look_up, semantic_scholar
+from seeds import look_up, publications, semantic_scholar
 from seeds.download import SourceError
 from seeds.semantic_scholar import Person
 from server.instance import Instance
@@ -54,7 +54,7 @@ class WhichPersonError(BibscoutError):
 
 
 class LookUps:
-    """Look-ups for someone who waits at a page or the API. Nothing of them is stored."""
+    """Look-ups for someone who waits at a page or the API. This class stores nothing."""
 
     def __init__(
         self,
@@ -113,6 +113,15 @@ class LookUps:
             f"{cause}, so only the sources' {len(own):,} papers by {name} are used."
         )
         return "\n".join(f"author: {name}" if other == line else other for other in lines)
+
+    def publications(self, preprints: Sequence[Paper]) -> publications.LookUp:
+        self._count(len(preprints))
+        if not _waiting.acquire(blocking=False):
+            return publications.LookUp(failures=["Other look-ups are running."])
+        try:
+            return publications.look_up(preprints, self._instance.fetcher.context(), self._show)
+        finally:
+            _waiting.release()
 
     def _people(self, name: str) -> tuple[list[Person], str]:
         """Those who may be meant, and the cause if there are none."""

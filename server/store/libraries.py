@@ -10,6 +10,7 @@ from sqlalchemy import delete, func, insert, select, update
 from recommender.paper import Paper
 from recommender.reading.library import Library
 from server.errors import NotFoundError
+from server.store import look_ups
 from server.store.engine.database import Transaction
 from server.store.tables.libraries import libraries, library_entries, owner_tokens
 
@@ -166,6 +167,7 @@ def set_source_ids(db: Transaction, library_id: str, source_ids: tuple[int, ...]
 
 def delete_library(db: Transaction, library_id: str) -> None:
     db.execute(delete(libraries).filter_by(id=library_id))
+    look_ups.delete_of_library(db, library_id)
 
 
 def add_owner_token(db: Transaction, library_id: str, token_hash: str, now: datetime) -> None:

@@ -1,8 +1,9 @@
-"""What ids were found to stand for, so that a watched file or a command asks once."""
+"""What ids were found to stand for, so that each is asked about once."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 from sqlalchemy import delete, insert, select, update
 
@@ -19,10 +20,15 @@ class LookUp:
 
 def get_look_ups(db: Transaction, identifiers: Iterable[str]) -> dict[str, LookUp]:
     return {
-        row.identifier: LookUp(list(map(Paper.from_record, row.papers)), row.asked_at)
+        row.identifier: LookUp(list(map(_paper, row.papers)), row.asked_at)
         for batch in batches(identifiers)
         for row in db.execute(select(look_ups).where(look_ups.c.identifier.in_(batch)))
     }
+
+
+def _paper(record: dict[str, Any]) -> Paper:
+    """Of a preprint's published version, only the venue may be known."""
+    return Paper.from_record({"title": ""} | record)
 
 
 def save_look_ups(db: Transaction, found: Mapping[str, Sequence[Paper]], now: datetime) -> None:
@@ -42,3 +48,13 @@ def mark_used(db: Transaction, identifiers: Iterable[str], now: datetime) -> Non
 
 def delete_unused(db: Transaction, since: datetime) -> None:
     db.execute(delete(look_ups).where(look_ups.c.used_at < since))
+
+
+def library_key(library_id: str, identifier: str = "") -> str:
+    """Where a library's preprint was published is kept for that library alone."""
+    return f"library:{library_id}:{identifier}"
+
+
+def delete_of_library(db: Transaction, library_id: str) -> None:
+    is_own = look_ups.c.identifier.startswith(library_key(library_id), autoescape=True)
+    db.execute(delete(look_ups).where(is_own))

@@ -1,20 +1,23 @@
 """Papers as files to download, for pages and the API alike."""
 
+import io
 import re
 from collections.abc import Sequence
 from dataclasses import fields
 from datetime import datetime
+from pathlib import PurePosixPath
 from urllib.parse import quote
 
 from anyascii import anyascii
-from flask import Response, abort, request
+from flask import Response, abort, request, send_file
 
 from recommender.errors import BibscoutError
 from recommender.export.choices import DEFAULT_TOP, parse_top
 from recommender.export.entries import Entry, NotedPaper
 from recommender.export.formats import FORMATS, export
 from recommender.text.cleaning import tidy
-from server.services import lists, search
+from recommender.writing.bib_update import Update
+from server.services import inbox, lists, search
 from server.services.marks import marked_cards
 from server.services.paging import Page, Paging, ranked_page
 from server.services.recommendations import export_for, recommendations
@@ -25,6 +28,7 @@ from server.store.lists import PaperList
 from server.store.marks import READING
 from server.store.shares import Share
 from server.web.context import instance
+from server.zotero.imports import record_export
 
 _STATE_NAMES = {"saved": "to read", "read": "read", "dismissed": "dismissed"}
 _UNSAFE_IN_FILE_NAME = re.compile(r"""[\s<>:"/\\|?*%.,;'“”‘’`$&()!-]+""")
@@ -35,10 +39,16 @@ _LONGEST_NAME = 55  # characters of up to four bytes, within the 255 bytes of a 
 def list_export(
     library: StoredLibrary, paper_list: PaperList, as_of: datetime | None = None
 ) -> Response:
-    """As the query's `interest`, `format` and `top` ask."""
+    """As the query's `interest`, `sort`, `only`, `top` and `format` ask."""
     interest = request.args.get("interest")
     ranked = recommendations(instance(), library, paper_list, interest=interest, as_of=as_of)
-    page = ranked_page(ranked, Paging(size=_top() or len(ranked.ranking)))
+    only, everything = request.args.get("only"), len(ranked.catalog.index.ids)
+    if only == "new":
+        page = inbox.get_inbox(instance(), ranked, paper_list, Paging(size=everything), as_of).page
+    else:
+        size = ranked.ranking.cutoff if only == "good" else _top() or everything
+        sort = inbox.by_arrival if request.args.get("sort") == "arrival" else ranked_page
+        page = sort(ranked, Paging(size=size))
     name = _list_name(paper_list)
     if interest and ranked.ranking.selected_interest:
         name = f"{name} interest {ranked.ranking.selected_interest.name}"
@@ -117,6 +127,9 @@ def _library_export(library: StoredLibrary, entries: Sequence[Entry], name: str)
         raise BibscoutError(
             "There are no papers to export", "go back and choose a list or search that has some"
         )
+    if request.args.get("remember") != "false":
+        ranked = [entry.paper for entry in entries if not isinstance(entry, NotedPaper)]
+        record_export(instance(), library.id, ranked)
     # Clients such as the plugin read an empty list as a success, so the API still sends a file.
     return _download(data or _NO_PAPERS, f"bibscout-{_stem(name)}")
 
@@ -151,3 +164,10 @@ def _download(data: bytes, name: str) -> Response:
     response = Response(data, content_type=f"{format_.media_type}; charset=utf-8")
     response.headers.set("Content-Disposition", "attachment", **names)
     return response
+
+
+def update_download(update: Update, format_: str) -> Response:
+    """An updated .bib or its diff. No charset is named, since it is in the upload's encoding."""
+    data, extension = (update.patch, "diff") if format_ == "diff" else (update.data, "bib")
+    name = f"{PurePosixPath(update.file.name).stem}-updated.{extension}"
+    return send_file(io.BytesIO(data), "application/octet-stream", True, name)

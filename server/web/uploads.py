@@ -1,7 +1,7 @@
 """Uploads, and the download of a whole library, for pages and the API alike."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 
@@ -67,8 +67,7 @@ def upload() -> libraries.Upload:
         abort(
             400, "Nothing was sent; choose files (the field “file”), or paste some text (“text”)."
         )
-    with _progress() as show:
-        look_ups = LookUps(instance(), show=show, count=count_look_ups)
+    with look_ups_of_request() as look_ups:
         try:
             sent = libraries.from_input(
                 look_ups,
@@ -90,7 +89,7 @@ def upload() -> libraries.Upload:
 def _people_page(question: WhichPersonError, look_ups: LookUps, files: list[File]) -> str:
     """Its form is the one that was sent, with the files' entries in place of the files."""
     form = request.form
-    kept = {name: form[name] for name in ("text", "zone", "add") if name in form}
+    kept = {name: form[name] for name in ("text", "zone", "add", "replace") if name in form}
     kept["rest"], skipped = question.rest, []
     if files:
         content = libraries.from_input(look_ups, files, "").content
@@ -103,11 +102,12 @@ def _people_page(question: WhichPersonError, look_ups: LookUps, files: list[File
 
 
 @contextmanager
-def _progress() -> Iterator[Callable[[str], None]]:
-    """Yield a function that tells the waiting page, which names itself by a random key."""
+def look_ups_of_request() -> Iterator[LookUps]:
+    """They tell their progress to the waiting page, which names itself by a random key."""
     key = request.form.get("progress", "")[:64]
     try:
-        yield partial(_progress_by_key.__setitem__, key)
+        show = partial(_progress_by_key.__setitem__, key)
+        yield LookUps(instance(), show=show, count=count_look_ups)
     finally:
         _progress_by_key.pop(key, None)
 

@@ -1,4 +1,4 @@
-"""The papers that were looked up for watched files and commands."""
+"""The papers that were looked up for watched files, commands and preprints."""
 
 from sqlalchemy import JSON, Column, Table, Text
 

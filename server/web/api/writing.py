@@ -1,24 +1,33 @@
 """Related work for a draft, and preprints that have been published."""
 
+from urllib.parse import quote
+
 from apiflask import Schema
 from apiflask.fields import File, Integer, List, Nested, String
 from apiflask.validators import Length, OneOf, Range
 from flask import Response
 
 from recommender.export.choices import DEFAULT_TOP
+from recommender.writing.published import Match
 from recommender.writing.published_fields import match_json
-from server.services.writing import published_preprints, related_cards, update_upload
+from server.services.writing import (
+    look_up_preprints,
+    published_preprints,
+    related_cards,
+    update_upload,
+    venues_without_records,
+)
 from server.store.libraries import StoredLibrary
 from server.web.api import replies
 from server.web.api.common import Json, blueprint, card_json, exports, owner_route
 from server.web.api.requests import FormatQuery, about
 from server.web.context import instance
-from server.web.exports import chosen_export
-from server.web.rendering.updated_files import FORMATS, update_download
+from server.web.exports import chosen_export, update_download
 from server.web.security import Guard, guard
-from server.web.uploads import uploaded_draft, uploaded_files
+from server.web.uploads import look_ups_of_request, uploaded_draft, uploaded_files
 
 _MOST_PAPERS = 500
+_MOST_KEYS_IN_HEADER = 50
 
 
 class DraftUpload(Schema):
@@ -33,6 +42,9 @@ class ChosenQuery(FormatQuery):
 
 
 class RelatedPaper(replies.Card):
+    section = String(
+        allow_none=True, metadata=about("The part of the draft that it is closest to.")
+    )
     uncited_key = String(metadata=about("Its key, if the draft's bibliography has it."))
 
 
@@ -83,17 +95,28 @@ class PublishedVersion(Schema):
     doi = String()
     url = String()
     bibtex = String(metadata=about("The published version, under the entry's key."))
-    paper_id = String()
+    paper_id = String(metadata=about("Empty for a record that was looked up."))
 
 
 class DoubtfulVersion(PublishedVersion):
     doubt = String()
+    accept = List(String(), metadata=about("For each version that fits, the value to accept it."))
+
+
+class Venue(Schema):
+    name = String()
+    preprints = Integer()
+    source = String(metadata=about("The source to add for their records, if there is one."))
 
 
 class PublishedPreprints(Schema):
     preprints = Integer(metadata=about("How many entries are preprints."))
     items = List(Nested(PublishedVersion))
     doubtful = List(Nested(DoubtfulVersion))
+    venues = List(
+        Nested(Venue), metadata=about("Where others appeared, by Semantic Scholar.")
+    )
+    warnings = List(String(), metadata=about("What a look-up could not do."))
 
 
 class BibUpload(Schema):
@@ -102,19 +125,38 @@ class BibUpload(Schema):
 
 
 class UpdateQuery(Schema):
-    format = String(load_default="bibtex", validate=OneOf(FORMATS))
+    format = String(load_default="bibtex", validate=OneOf(["bibtex", "diff"]))
 
 
 @owner_route("GET", "/published")
 @blueprint.output(PublishedPreprints)
 def get_published(library: StoredLibrary) -> Json:
     """The library's preprints that have been published"""
+    return _published_json(library, [])
+
+
+@owner_route("POST", "/published/look-up")
+@blueprint.output(PublishedPreprints)
+@guard(Guard.COSTLY)
+def look_up_published(library: StoredLibrary) -> Json:
+    """Send the ids of the other preprints to Semantic Scholar and Crossref, and list again"""
+    with look_ups_of_request() as look_ups:
+        return _published_json(library, look_up_preprints(instance(), library, look_ups))
+
+
+def _published_json(library: StoredLibrary, warnings: list[str]) -> Json:
+    def as_json(match: Match) -> Json:
+        more = {"paper_id": match.paper.id, "doubt": match.doubt, "accept": list(match.choices)}
+        return match_json(match) | more
+
     matches = published_preprints(instance(), library)
-    items, doubtful = (
-        [match_json(match) | {"paper_id": match.paper.id, "doubt": match.doubt} for match in found]
-        for found in (matches.sure, matches.doubtful)
-    )
-    return {"preprints": matches.preprints, "items": items, "doubtful": doubtful}
+    return {
+        "preprints": matches.preprints,
+        "items": list(map(as_json, matches.sure)),
+        "doubtful": list(map(as_json, matches.doubtful)),
+        "venues": venues_without_records(instance(), library, matches),
+        "warnings": warnings,
+    }
 
 
 @owner_route("POST", "/published")
@@ -123,6 +165,16 @@ def get_published(library: StoredLibrary) -> Json:
 @exports
 @guard(Guard.TAKES_FILES)
 def update_bib(library: StoredLibrary, query: Json, form: Json) -> Response:
-    """A .bib with its preprints updated, or the diff"""
-    update = update_upload(instance(), uploaded_files(), form["accept"])
-    return update_download(update, query["format"])
+    """A .bib with its preprints updated, or the diff
+
+    The header Skipped-Count says how many doubtful matches were not applied, and Skipped-Keys has
+    the first keys of those, percent-encoded.
+    """
+    update = update_upload(instance(), library, uploaded_files(), form["accept"])
+    keys = [
+        quote(match.entry.citation_key[:60], errors="replace") for match in update.matches.doubtful
+    ]
+    reply = update_download(update, query["format"])
+    reply.headers["Skipped-Count"] = str(len(keys))
+    reply.headers["Skipped-Keys"] = ", ".join(keys[:_MOST_KEYS_IN_HEADER])
+    return reply

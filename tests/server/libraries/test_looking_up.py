@@ -11,9 +11,10 @@ import pytest
 
 from server.services.watching import reread_changed_files, watch_files
 from server.store.libraries import dated_entries
+from server.store.look_ups import get_look_ups, library_key
 from server.web.app import create_app
 from tests.arxiv_stand_in import arxiv_id, reply
-from tests.journal_stand_in import article_doi
+from tests.journal_stand_in import JOURNAL, article_doi
 from tests.look_up_stand_in import SETTINGS, Services
 from tests.pdfs import ABSTRACT, paper_pdf, pdf
 from tests.server.owner import Owner
@@ -258,3 +259,92 @@ def test_a_command_lists_the_people_of_a_name_and_sends_the_key(services, monkey
     result = bibscout("inspect", "Ida Velmont")
     assert f"{PERSON}7  Ida Velmont, Kettle Lab 7, 3 papers" in result.stderr
     assert (result.returncode, services.keys) == (1, ["kettle"])
+
+
+def test_cited_papers_can_be_given_as_links(site):
+    site.list_on_site(invented_papers())
+    arguments = "related", LISTED.abstract, "--catalog", "icml-2026", "--top", 1
+    assert LISTED.title in bibscout(*arguments).stdout
+    result = bibscout(*arguments, "--cited", LISTED_LINK)
+    assert (result.returncode, LISTED.title in result.stdout) == (0, False)
+
+
+PREPRINTS = "".join(
+    f"@article{{p{number}, title = {{{one.title}}}, author = {{Velmont, Ida}}, note = {{SECRET}},"
+    f" journal = {{arXiv preprint arXiv:{arxiv_id(number)}}}, year = 2026}}\n"
+    for number, one in enumerate(OUTSIDE)
+).encode()
+
+
+@pytest.fixture
+def appeared(services):
+    """The first is in a journal, the second has a stranger's DOI, and two have only a venue."""
+    at_icml = {"externalIds": {"DBLP": "conf/icml/Velmont24"}, "venue": "ICML", "year": 2023}
+    rows = [{"externalIds": {"DOI": article_doi(number)}, "venue": "Wrong"} for number in (0, 5)]
+    rows += [at_icml, at_icml, {"venue": "arXiv.org"}]
+    services.publications = {f"ARXIV:{arxiv_id(n)}": row for n, row in enumerate(rows)}
+    services.papers.append((5, paper("Moss on Stones", by="Kai Lund")))
+
+
+def test_the_command_looks_preprints_up_only_when_asked(services, appeared, tmp_path):
+    (library := tmp_path / "mine.bib").write_bytes(PREPRINTS)
+    arguments = "published", library, "--catalog", "sample", "--format", "bibtex"
+    assert "--look-up asks" in bibscout(*arguments).stderr
+    assert services.requests == []
+
+    result = bibscout(*arguments, "--look-up")
+    assert (result.stdout.count(JOURNAL), result.stdout.count("arXiv preprint")) == (1, 4)
+    assert "Wrong" not in result.stdout
+    assert "Published: 1. Doubtful: 1." in result.stderr
+    assert "2 appeared at ICML 2024. For the records: --catalog icml-2024" in result.stderr
+    assert services.posted == list(services.publications)
+
+    services.files["paper"] = cut_off
+    failed = bibscout(*arguments, "--look-up")
+    assert failed.stdout.encode() == PREPRINTS
+    assert "Semantic Scholar could not be asked" in failed.stderr
+
+
+@pytest.mark.on_both_databases
+def test_a_look_up_of_preprints_is_kept_for_its_library_alone(client, instance, services, appeared):
+    other, owner = Owner(client, PREPRINTS), Owner(client, PREPRINTS)
+    assert "Look up where they appeared" in client.get(f"{owner.page}/about").text
+    assert services.requests == []
+
+    page = client.get(owner.submit("/published/look-up").location).text
+    assert "<b>1</b> of your 5 preprints" in page
+    assert "2 appeared at ICML 2024." in page
+    assert 'name="source" value="icml-2024"' in page
+    file = {"file": (io.BytesIO(PREPRINTS), "mine.bib")}
+    assert owner.call("POST", "/published", data=file).text.count(JOURNAL) == 1
+    assert other.get("/published")["items"] == []
+
+    found = other.ok("POST", "/published/look-up")
+    assert found == owner.get("/published")
+    assert found["venues"] == [{"name": "ICML 2024", "preprints": 2, "source": "icml-2024"}]
+    owner.ok("DELETE")
+    keys = [library_key(one.id, f"arxiv:{arxiv_id(0)}") for one in (owner, other)]
+    with instance.database.read() as db:
+        assert list(get_look_ups(db, keys)) == keys[1:]
+
+
+@pytest.mark.parametrize("failing", ["paper", "works"])
+@pytest.mark.parametrize(
+    "answer", [reply(b""), reply(b"<html>Sign in"), reply(b"[null]"), reply(status=503), cut_off]
+)
+def test_a_failed_look_up_of_preprints_says_so_and_can_be_repeated(
+    client, services, appeared, failing, answer
+):
+    owner = Owner(client, PREPRINTS)
+    working, services.files[failing] = services.files[failing], answer
+    found = owner.ok("POST", "/published/look-up")
+    assert (found["items"], len(found["warnings"])) == ([], 1)
+    services.files[failing] = working
+    found = owner.ok("POST", "/published/look-up")
+    assert ([one["venue"] for one in found["items"]], found["warnings"]) == ([JOURNAL], [])
+
+
+def test_a_look_up_of_preprints_counts_towards_the_limits(instance, services):
+    instance.settings = instance.settings.model_copy(update={"look_ups_per_hour": 3})
+    owner = Owner(create_app(instance).test_client(), PREPRINTS)
+    assert (owner.call("POST", "/published/look-up").status_code, services.requests) == (429, [])

@@ -1,6 +1,5 @@
 import io
 import re
-from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -102,32 +101,60 @@ def test_a_file_that_gives_no_download_says_why(owner, files, status, message):
 
 
 @pytest.mark.on_both_databases
-def test_the_main_feed_says_once_that_a_source_brought_one(owner, site, instance, monkeypatch):
+def test_the_main_feed_says_once_that_a_source_brought_one(owner, site, instance, clock):
     other = owner.new_list(name="Other")
 
-    def announced(day, papers):
+    def announced(papers):
         site.list_on_site(papers)
         load_source(instance, "icml-2026")
-        monkeypatch.setattr(editions, "now", lambda: datetime.now(UTC) + timedelta(days=day))
+        clock.advance(days=1)
         editions.publish_due_editions(instance)
         return [item for item in owner.feed() if "been published" in item.title]
 
-    assert announced(1, PAPERS) == []  # “sure” was there from the start
+    assert announced(PAPERS) == []  # “sure” was there from the start
     main = owner.get("/lists")["items"][0]["id"]
     while owner.ok("POST", f"/lists/{main}/editions")["items"]:
         pass
-    [item] = announced(2, [*PAPERS, LATE])
+    [item] = announced([*PAPERS, LATE])
     assert owner.feed()[0].id == item.id
     assert "Teapots Boil Faster” in ICML 2026" in item.summary
     assert "<b>2</b> of your 3 preprints" in owner.client.get(item.link).text
 
     site.publish_in_pmlr([*PAPERS, LATE])
     owner.upload(MINE + b"@misc{more, title = {Another Entry}}")
-    assert [again.id for again in announced(3, [*PAPERS[:-1], LATE])] == [item.id]
+    assert [again.id for again in announced([*PAPERS[:-1], LATE])] == [item.id]
     assert [one.title for one in owner.feed()[:2]] == [item.title, ALL_SENT]
     assert not [one for one in owner.feed(other) if "been published" in one.title]
     owner.ok("PATCH", f"/lists/{main}", json={"exclude": ["graph"]})  # which refills the feed
     assert item.id in [one.id for one in owner.feed()]
+
+
+def test_a_download_that_skips_a_match_says_so_first(owner):
+    page = owner.submit("/published", file=upload()).text
+    assert "1 doubtful" in page
+    carried = dict(re.findall(r'type="hidden" name="(name|carried)" value="([^"]*)"', page))
+    by_api = owner.call("POST", "/published", data={"file": upload()})
+    assert (by_api.headers["Skipped-Count"], by_api.headers["Skipped-Keys"]) == ("1", "unsure")
+    assert owner.submit("/published", **carried).data == by_api.data
+    assert b"@inproceedings{unsure" in owner.submit("/published", **carried, accept="unsure").data
+    assert "arrived damaged" in owner.submit("/published", name="a.bib", carried="é").text
+
+
+def test_of_two_venues_the_user_chooses_one(owner, instance, tmp_path):
+    venues = "".join(
+        f"@inproceedings{{{name}, title = {{Kettles that Count Their Own Whistles}}, year = 2020,"
+        f" author = {{Tove Ash}}, booktitle = {{{name} Conference}}}}"
+        for name in ("Tea", "Steam")
+    )
+    (tmp_path / "venues.bib").write_text(venues)
+    load_source(instance, str(tmp_path / "venues.bib"))
+    mine = preprint("two", paper("Kettles that Count Their Own Whistles", by="Tove Ash"))
+    page = owner.submit("/published", file=upload(mine)).text
+    choices = re.findall(r'name="accept" value="([^"]+)"', page)
+    assert sorted(choices) == ["two=Steam Conference, 2020", "two=Tea Conference, 2020"]
+    for choice in choices:
+        updated = owner.submit("/published", file=upload(mine), accept=choice).text
+        assert f"{{{choice[4:-6]}}}" in updated
 
 
 def test_a_ticked_match_stays_ticked_beside_the_diff(owner):

@@ -1,1 +1,0 @@
-"""Template filters, such as abstracts and formulas as HTML."""

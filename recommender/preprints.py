@@ -6,7 +6,7 @@ from recommender.identifiers import find_identifiers, identifier_of
 from recommender.paper import Paper
 
 _SERVER = (
-    r"\w*rxiv|ssrn|social science research network|research square|openreview|"
+    r"\w*rxiv|ssrn|social science research network|research square|open ?review(?!s| of)|"
     r"computing research repository|(?:iacr )?cryptol(?:ogy|\.) eprint arch\w*|pre-?prints?|"
     r"authorea|egusphere|ess open archive|optimization online|hal(?= *$| preprint| open)|"
     r"(?:\w+ )?(?:working|discussion) papers?"
@@ -27,7 +27,8 @@ _UNDER_REVIEW = re.compile(
 UNPUBLISHED = (
     r"(?:(?:manuscript|paper|currently) )?(?:submitted(?! in partial)|"
     r"(?:under|in) (?:peer[ -])?(?:review|submission|revision|consideration)|in ?preparation|"
-    r"unpublished|prepublished|(?:\w+ )?(?:pre-?print|e-print|working paper)|\w+rxiv\b|ssrn|hal\b)"
+    r"unpublished|prepublished|(?:\w+ )?(?:pre-?print|e-print|working paper)|\w+rxiv\b|ssrn|hal\b|"
+    r"(?:available (?:at|on) )(?:ssrn|hal\b)|openreview(?!\.net))"
 )
 _SAYS_UNPUBLISHED = re.compile(rf"(?:^|[.,;(] ?)\W{{0,3}}{UNPUBLISHED}", re.IGNORECASE)
 _STATED_VENUE = "Preprint"

@@ -15,8 +15,8 @@ from recommender.errors import BibscoutError, UnreadableFileError
 from recommender.identifiers import find_issn
 from recommender.reading.files import File, load_file
 from recommender.reading.formats import find_reader
+from recommender.reading.plain_text import read_abstracts
 from seeds import anthology, conference, following
-from seeds.abstract_pages import read_abstract_page
 from seeds.conference import ABSTRACTS_SUFFIX, LIST_SUFFIX
 from seeds.download import (
     DisallowedError,
@@ -229,7 +229,7 @@ def read_file(location: str, load: FileLoader) -> FetchResult:
         return FetchResult(feed.papers, feed.warnings)
     if find_reader(file):
         return read_bibliography(file)
-    if papers := read_abstract_page(file.text):
+    if papers := read_abstracts(file.text):
         return FetchResult(papers)
     raise SourceError(f"{file.name} holds neither a bibliography nor paragraphs of abstracts")
 

@@ -67,8 +67,11 @@ _HEADING_AFTER = re.compile(
 )
 _PUBLISHER_AND_JOURNAL = re.compile(r"[^:]+: (.+): Table of Contents")
 _JOURNAL_WORD = re.compile(
-    r"\b(?:journal|transactions|annals|letters|proceedings|reviews?|bulletin|quarterly|acta"
-    r"|archives|revista|revue|zeitschrift)\b",
+    r"\b(?:letters|reviews?|bulletin|quarterly|archives|revista|revue|zeitschrift)\b", re.IGNORECASE
+)
+_ONLY_JOURNALS_SAY = re.compile(
+    r"\b(?:journal|transactions|annals|proceedings|acta|current issue|table of contents"
+    r"|advance access|ahead of print|online first|new toc)\b",
     re.IGNORECASE,
 )
 _NO_JOURNAL = re.compile(
@@ -80,7 +83,10 @@ _PUBMED_HEADING = ": Latest results from PubMed"
 
 # An item's title. Each pattern that matches takes something off it.
 _VOLUME = r"Vol(?:ume|\.)? ?(?P<volume>\d+)"
-_ISSUE_AND_PAGES = r"(?:, (?:No\.|Issue) ?\d+)?(?:, (?:Pages?|pp?\.|Article) ?(?P<pages>[\w–-]+))?"
+_ISSUE_AND_PAGES = (
+    r"(?:, (?:No\.|Issue) ?\d+)?(?:,? \(?(?P<date>(?:\w+ )?20\d\d)\)?)?"
+    r"(?:, (?:Pages?|pp?\.|Article) ?(?P<pages>[\w–-]+))?"
+)
 _TITLE_FORMS = [
     re.compile(pattern)
     for pattern in (
@@ -100,6 +106,8 @@ _TITLE_FORMS = [
 # An item's description, paragraph by paragraph.
 _ATTRIBUTES = r"(?:\s[\w:-]+=[^<>]*)?\s?/?"
 _HIDDEN_ELEMENT = re.compile(r"<(script|style)\b.*?(?:</\1>|$)", re.IGNORECASE | re.DOTALL)
+_INLINE_TAG = re.compile(rf"</?(?:cite|abbr|time|mark|q|ins|center|label){_ATTRIBUTES}>", re.I)
+_NAMES_BY_LINE = re.compile(r"Authors?:((?:[ \t]*\n\s*[^\s<>:][^\n<>:,;]{2,50}(?=\n|<)){2,})")
 _LABELS = {
     "authors": r"Authors?|Author\(s\)|AUTHORS?|Creators?|Written by|By",
     "journal": r"Journal|Source|Published in|Publication|Citation",
@@ -116,7 +124,9 @@ _BREAK = re.compile(
     rf"|figure|figcaption|picture|source|video|table|thead|tbody|t[rdh]){_ATTRIBUTES}>)"
     rf"|(?:\n|(?=<(?:b|strong)>))(?=\s{{0,40}}(?:<\w+>)?(?:{_LABEL}|Abstract)(?:</\w+>)? ?:)"
 )
-_NEXT_LABEL = re.compile(r" (?=(?:Authors?|Author\(s\)|DOI|Source|Keywords|Abstract): )")
+_NEXT_LABEL = re.compile(
+    r"(?:(?<=\w\w)[.;]| \|)? (?=(?:Authors?|Author\(s\)|DOI|Source|Journal|Keywords|Abstract): )"
+)
 _CITATION = re.compile(
     r"\b(?:Published online|Publication date|doi|PMID):|^(?:https?://)?(?:dx\.)?doi\.org/"
     r"|\d, (?:https?://)?(?:dx\.)?doi\.org/|\bAhead[ -]of[ -]Print\b|\bEarlyView\b"
@@ -135,6 +145,7 @@ _FILLER = re.compile(
 # Nature's journals open with this, and not all of their feeds make it a paragraph.
 _OPENING_CITATION = re.compile(r"[^.]{0,100}Published online: [^;]{1,30}; doi:(10\.\S+) ?")
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
+_CITED_YEAR = re.compile(r"(?<=[ (])20\d\d(?=[ ,.;)]|$)")  # not a part of a DOI, or of pages
 _BETWEEN_NAMES = re.compile(r"[,;] (?:and |& )?| and | & ")
 _PARTICLES = frozenset("van von der den de del della di da dos du la le el al bin ter et".split())
 
@@ -214,9 +225,10 @@ def _is_journal(channel: Any, item: Any, authors: tuple[Author, ...]) -> bool:
     ):
         return False
     name = _feed_title(channel)
-    has_heading = name != clean_text(text_of(channel, "title"))
-    is_named_so = has_heading or _JOURNAL_WORD.search(name) or text_of(channel, "prism_issn")
-    return len(authors) > 1 or bool(authors and is_named_so) or "journal" in name.lower()
+    title = clean_text(text_of(channel, "title"))
+    if _ONLY_JOURNALS_SAY.search(f"{title} {name}") or text_of(channel, "prism_issn"):
+        return True
+    return len(authors) > 1 or bool(authors and (name != title or _JOURNAL_WORD.search(name)))
 
 
 # An item
@@ -358,13 +370,16 @@ def _texts(item: Any) -> list[str]:
 
 def _paragraphs(markup: str) -> list[str]:
     paragraphs: list[str] = []
-    for text in filter(None, map(plain_text, _BREAK.split(_HIDDEN_ELEMENT.sub("", markup)))):
+    markup = _INLINE_TAG.sub("", _HIDDEN_ELEMENT.sub("", markup))
+    markup = _NAMES_BY_LINE.sub(lambda names: "Authors:" + names[1].replace("\n", ";"), markup)
+    for text in filter(None, map(plain_text, _BREAK.split(markup))):
         paragraphs += _NEXT_LABEL.split(text) if _LABELLED.match(text) else [text]
     return paragraphs
 
 
 def _read_description(item: Any, title: str, journal: str) -> tuple[str, dict[str, str]]:
     """Return the longest abstract in the item's texts, and what else they state, by label."""
+    repeats = [words(text) for text in (title, journal, plain_text(text_of(item, "title")))]
     abstracts, found = [""], {}
     for text in _texts(item):
         kept: list[str] = []
@@ -372,7 +387,7 @@ def _read_description(item: Any, title: str, journal: str) -> tuple[str, dict[st
         for position, paragraph in enumerate(paragraphs):
             if citation := _OPENING_CITATION.match(paragraph):
                 found["doi"], paragraph = _doi_in(citation[1]), paragraph[citation.end() :]
-            if words(paragraph) in (words(title), words(journal)):
+            if words(paragraph) in repeats:
                 continue
             is_followed = position + 1 < len(paragraphs)
             stated = _stated_in(paragraph, is_opening=not kept, is_followed=is_followed)
@@ -402,7 +417,9 @@ def _stated_in(paragraph: str, *, is_opening: bool, is_followed: bool) -> dict[s
     if is_short and _FILLER.fullmatch(paragraph):
         return {}
     if is_short and _CITATION.search(paragraph):
-        return {"doi": _doi_in(paragraph)} if is_opening or paragraph.count(" ") < 12 else {}
+        is_own = is_opening or paragraph.count(" ") < 12
+        years = _CITED_YEAR.findall(paragraph)
+        return {"doi": _doi_in(paragraph), "date": "".join(years[-1:])} if is_own else {}
     if is_opening and paragraph.startswith("by "):
         return {"authors": paragraph[3:]}
     names = _count_names(paragraph.removeprefix("By ")) if is_opening else 0

@@ -40,8 +40,10 @@ _NOTICE_TITLE = re.compile(
            | (?:issue\ )?(?:editorial\ )?masthead | in\ this\ issue | editorial\ board | title\ page
            | (?:table\ of\ )?contents(?:\ list)? | (?:author|subject|volume)\ index
            | (?:issue|issue\ publication)\ information | graphical\ abstracts? | call\ for\ papers
+           | toc | subscription\ page | acknowledge?ments?\ (?:to|of)\ (?:our\ )?reviewers
          ) (?: $ | \ ?[:(/] | \ [–—-]\ | ,\ Vol ) )
     | .{0,120}\ (?:Publication|Society)\ Information$ | (?:.{0,120}\ )?Information\ for\ Authors$
+    | 20\d\d\ Index\ .*\ Vol\.\ \d+$
     | .*\ \([A-Z][^()]{2,60}\ \d{1,2}/20\d\d\)$  # a cover, with its issue
     # "Correction for motion in MRI" is research.
     | (?:Correction|Retraction|Reply)\ (?:to|for)

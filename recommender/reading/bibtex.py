@@ -244,7 +244,7 @@ _MAX_XDATA = 20  # containers for one entry, which also ends a cycle
 _ARXIV_FIELDS = (
     "arxivurl", "journal", "journaltitle", "volume", "number", "howpublished", "institution",
 )  # fmt: skip
-_STATE_FIELDS = ("note", "howpublished", "pubstate", "type", "eprinttype", "archiveprefix")
+_STATE_FIELDS = "note addendum howpublished pubstate type eprinttype archiveprefix".split()
 _USED_FIELDS = {
     "title", "subtitle", "author", "abstract", "pages", "url", "pdf", "doi", "eprint", "arxivid",
     "crossref", "eventtitle", "note", "biburl", "bdsk-url-1", "issn", "primaryclass", "eprintclass",

@@ -1,15 +1,20 @@
 """Bytes to text."""
 
 import codecs
+import re
+from contextlib import suppress
 
 import chardet
 
 _ENCODINGS = (
-    "utf-8 utf-16 utf-16-le utf-16-be cp1250 cp1251 cp1252 gb18030 cp932 cp949 iso2022_jp_2".split()
-)
+    "utf-8 utf-16 utf-16-le utf-16-be cp1250 cp1251 cp1252 cp1253 koi8-r gb18030 big5 cp932 euc-jp "
+    "iso2022_jp_2 cp949"
+).split()
 _OLD_MAC_ENCODINGS = [*(name for name in _ENCODINGS if name != "cp1252"), "mac-roman"]
 # A few accents fit several code pages about equally, and this one is the most common.
 _WEIGHTS: dict[str | None, float] = {"cp1252": 1.25}
+# As JabRef and XML state it.
+_DECLARED = re.compile(rb"(?:^% ?Encoding: ?|<\?xml[^<>]*encoding=.)([\w-]{3,20})", re.MULTILINE)
 
 
 def decode(data: bytes) -> tuple[str, str]:
@@ -26,6 +31,11 @@ def _encoding_of(data: bytes) -> str:
     invalid = text.count("\ufffd")
     if len(text) - len(text.encode("ascii", "ignore")) - invalid > invalid:
         return "utf-8"
+    if invalid and (declared := _DECLARED.search(data[:500])):
+        with suppress(LookupError, UnicodeError):  # an editor may have saved it in another since
+            data.decode(name := codecs.lookup(declared[1].decode()).name)
+            if "%<".encode(name) == b"%<" and name != "iso8859-1":  # which often means Windows-1252
+                return name
     encodings = _OLD_MAC_ENCODINGS if b"\r" in data and b"\n" not in data else _ENCODINGS
     guesses = chardet.detect_all(
         data,

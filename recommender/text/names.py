@@ -11,7 +11,17 @@ import nameparser
 from recommender.paper import Author
 from recommender.text.cleaning import clean_bibtex, clean_text, repair_mojibake, tidy
 
-NOT_A_NAME = {"", "others", "et al", "et al.", "et. al.", "…", "...", "[no author name available]"}
+NOT_A_NAME = {
+    "",
+    "others",
+    "et al",
+    "et al.",
+    "et. al.",
+    "…",
+    "...",
+    "等",
+    "[no author name available]",
+}
 _PARTICLES = frozenset(
     "van von der den de del della di da do dos du la le ter ten zu bin ibn al el".split()
 )
@@ -143,6 +153,12 @@ _AND = re.compile(r"(?:^|,? |,)(?:and|AND|&) ")
 _COMMA_OR_AND = re.compile(rf"({_AND.pattern}|, ?)")
 # What catalogues put after a name: a degree, a role, or the years of birth and death.
 _NOT_PART_OF_NAME = re.compile(rf"(?:{_DEGREE}|author|editor|eds?|\d{{4}}-(?:\d{{4}})?)\.?")
+_CJK = r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]"
+_WIDE_COMMA_AT_NAME = re.compile(rf"(?<={_CJK}{{2}}) ?[，、；]|(?<=[a-z.])[，、；] ?(?={_CJK})")
+# One plain comma inverts a name, as in "山田, 太郎", unless both parts are as long as whole names.
+_CJK_LIST = re.compile(
+    rf"{_CJK}{{2,4}}(?:, ?{_CJK}{{2,4}}){{2,}}(?:, ?等?)?|{_CJK}{{3}}, ?{_CJK}{{3}}"
+)
 _MAX_WORDS = 4  # capitalised words, in the name of a person in reading order
 _MAX_ORGANISATION_PARTS = 8
 
@@ -153,16 +169,22 @@ def parse_names(*values: str, reading_order: bool = False) -> tuple[Author, ...]
     "Ana Vel, Ida Ash" is one person's two family names and two given names, unless the caller
     knows that its source writes names in `reading_order`.
     """
-    texts = [
-        text
-        for value in values
-        for piece in _ALWAYS_SEPARATES.split(clean_text(value).replace("，", ", "))
-        if (text := piece.strip())
-    ]
+    cleaned = (_with_plain_separators(clean_text(value)) for value in values)
+    pieces = (piece.strip() for value in cleaned for piece in _ALWAYS_SEPARATES.split(value))
+    texts = list(filter(None, pieces))
     # Among names like "Ash, Tove", one without a comma is by convention an organisation.
     among_inverted = len(texts) > 1 and 2 * sum("," in text for text in texts) >= len(texts)
     reading_order = reading_order and len(texts) == 1
     return tuple(author for text in texts for author in _parse(text, among_inverted, reading_order))
+
+
+def _with_plain_separators(text: str) -> str:
+    """Chinese, Japanese and Korean names have no space, so a comma after one ends it."""
+    if text.isascii():
+        return text
+    if _CJK_LIST.fullmatch(text):
+        return text.replace(",", ";")
+    return _WIDE_COMMA_AT_NAME.sub(";", text).replace("，", ", ")
 
 
 def names_from_literal(text: str) -> tuple[Author, ...]:
@@ -410,6 +432,7 @@ def names_from_bibtex(field: str) -> tuple[Author, ...]:
         return ()
     field = repair_mojibake(field)
     field = clean_text(field) if "&#" in field and "\\" not in field else tidy(field)
+    field = _with_plain_separators(field)
     if (listed := _LIST_IN_BRACES.fullmatch(field)) and not _has_organisation_word(field):
         field = listed[1]
     if _NEEDS_MARKING.search(field):

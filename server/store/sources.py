@@ -85,7 +85,7 @@ def save_source(db: Transaction, source: StoredSource) -> None:
 def recount_papers(db: Transaction) -> None:
     records = source_records.c
     query = select(records.source_id, func.count(records.paper_id.distinct()))
-    counts = dict(db.execute(query.group_by(records.source_id)).tuples().all())
+    counts = {row[0]: row[1] for row in db.execute(query.group_by(records.source_id))}
     for source in all_sources(db):
         if source.papers != (count := counts.get(source.id, 0)):
             db.execute(update(sources).filter_by(id=source.id).values(papers=count))

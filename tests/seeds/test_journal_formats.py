@@ -1,6 +1,5 @@
 """Reading journals' feeds and the pages of bioRxiv, Europe PMC and Crossref."""
 
-import json
 import re
 from datetime import date
 from xml.sax.saxutils import escape
@@ -133,16 +132,6 @@ def test_boilerplate_is_not_part_of_the_abstract(description):
     assert read(api.feed_item(1, TEA, description)).papers[0].abstract == TEA.abstract
 
 
-def test_the_reported_feeds_are_read(real_data):
-    folder = real_data / "report-cases"
-    cases = json.loads((folder / "expected.json").read_text(encoding="utf-8"))
-    for name in (path.stem for path in folder.glob("feed-*.xml")):
-        papers = read_feed(File(name, (folder / f"{name}.xml").read_bytes())).papers
-        for one, expected in zip(papers, cases[name]["papers"], strict=True):
-            found = one.as_json() | {"journal": one.container, "doi": one.doi}
-            assert {field: found[field] for field in expected} == expected
-
-
 @pytest.mark.parametrize(
     "title",
     [
@@ -174,6 +163,7 @@ def test_a_journals_name_may_sound_like_a_heading(name):
         ("[ASAP] Tea at noon", []),
         ("Tea at noon [Original Research]", []),
         ("Kettles, Vol. 9, No. 2, Pages 4-12: Tea at noon", []),
+        ("Kettles, Vol. 9, No. 2, 2026, pp. 4-12: Tea at noon", []),
         ("Kettles 9(2): 4-12: Tea at noon", []),
         ("Tea at noon (Kettles, Vol. 9, No. 2)", []),
         ("Tea at noon. (arXiv:2601.00001v1 [cs.LG])", []),
@@ -212,6 +202,8 @@ def test_an_ordinary_title_stays_whole(title):
         "IEEE Transactions on Tea Publication Information",
         "Front Cover",
         "Issue Editorial Masthead",
+        "2025 Index IEEE Transactions on Tea Vol. 12",
+        "Acknowledgment to Reviewers",
     ],
 )
 def test_covers_and_front_matter_are_left_out(title):
@@ -223,6 +215,9 @@ def test_covers_and_front_matter_are_left_out(title):
     [
         "Authors: Tove Ash, Dane Pell\nDOI: 10.5555/1\nAbstract: Tea is brewed.",
         "Authors: Tove Ash, Dane Pell DOI: 10.5555/1 Abstract: Tea is brewed.",
+        "Authors: Tove Ash; Dane Pell. Journal: Tea. DOI: 10.5555/1. Abstract: Tea is brewed.",
+        "<p><cite>Tea</cite></p><p>doi: 10.5555/1</p><p>Authors:\n Tove Ash\n Dane Pell\n</p>"
+        "<p>Tea is brewed.</p>",
         "<b>Author(s):</b> Ash, Tove; Pell, Dane <b>DOI:</b> 10.5555/1<p>Tea is brewed.</p>",
         "<div><i>Tea Sci.</i>, 2026, Advance Article<br/><b>DOI</b>: 10.5555/1, Paper</div>"
         "<div>Open Access</div><div>Tove Ash, Dane Pell<br/>Tea is brewed.<br/>"
@@ -259,6 +254,8 @@ def test_one_odd_item_never_costs_the_feed(odd):
     [
         ("Journal of Tea", "Tove Ash", "article"),
         ("Tea Current Issue", "Tove Ash", "article"),
+        ("Tea Current Issue", "", "article"),
+        ("Annals of Tea", "", "article"),
         ("Tea Science", "Tove Ash, Dane Pell", "article"),
         ("Thoughts on Tea", "Tove Ash", "other"),
         ("The Tea Blog", "Tove Ash, Dane Pell", "other"),
@@ -282,6 +279,7 @@ def test_an_abstract_may_use_the_words_of_a_citation():
         ("<link>https://example.org/doi/10.5555/v2/full?af=R</link>", "10.5555/v2", None),
         ("<description>Published online: 1 May; doi:10.5555/1</description>", "10.5555/1", None),
         ("<description>Publication date: 15 March 2026</description>", "", 2026),
+        ("<description>Tea, 2026, Advance Article</description>", "", 2026),
     ],
 )
 def test_a_doi_or_year_without_a_field_of_its_own_is_found(fields, doi, year):

@@ -16,6 +16,10 @@ from tests.support import read, titles
         ("gbk", "河石苔藓的生长与霜冻研究"),
         ("cp932", "川石に生える苔の成長と霜"),
         ("iso2022_jp", "川石に生える苔の成長と霜"),
+        ("euc_jp", "川石に生える苔の成長と霜"),
+        ("big5", "河石苔蘚的生長與霜凍研究"),
+        ("koi8_r", "Рост мха на речных камнях"),
+        ("cp1253", "Ανάπτυξη βρύων σε πέτρες ποταμών"),
         ("cp949", "강돌에 자라는 이끼의 성장과 서리"),
     ],
 )
@@ -23,6 +27,23 @@ from tests.support import read, titles
 def test_text_is_the_same_however_it_was_saved(encoding, title, line_end):
     library = read(f"@misc{{a,{line_end}  title = {{{title}}}{line_end}}}".encode(encoding))
     assert titles(library.papers) == [title]
+
+
+@pytest.mark.parametrize(
+    ("declared", "encoding", "title"),
+    [
+        ("Cp1254", "cp1254", "Taşlarda yosun değişimi"),
+        ("ISO8859_2", "iso8859_2", "Późną jesienią"),
+        ("GBK", "gbk", "Moss by 王小明"),
+        ("Cp1250", "utf-8", "Późną jesienią"),
+        ("UTF-8", "cp1252", "Mühe im Café"),
+        ("UTF-16", "cp1252", "Mühe im Cafés"),
+        ("base64", "cp1252", "Mühe im Café"),
+    ],
+)
+def test_a_declared_encoding_is_used_unless_it_is_wrong(declared, encoding, title):
+    text = f"% Encoding: {declared}\n@misc{{a, title = {{{title}}}}}"
+    assert titles(read(text.encode(encoding)).papers) == [title]
 
 
 def test_a_table_from_an_old_mac_is_read():

@@ -56,6 +56,9 @@ def entry_with(fields, kind="article"):
         ("note={9 pages, arXiv:2105.01234}", "2105.01234"),
         ("note={Preprint}, doi={10.5555/unknown-server}", ""),
         ("note={Under review at KETTLE}", ""),
+        ("note={Available at SSRN 123456}", ""),
+        ("addendum={Preprint}", ""),
+        ("howpublished={OpenReview}", ""),
         ("howpublished={Manuscript submitted for publication}", ""),
         ("url={https://openreview.net/forum?id=Kett1e}", ""),
         ("note={working paper or preprint}", ""),  # HAL

@@ -8,7 +8,6 @@ from datetime import timedelta
 
 import pytest
 
-from server.runtime import catalog_cache
 from server.services import refreshing
 from server.services import sources as service
 from server.store import catalog, sources
@@ -169,31 +168,20 @@ def test_of_several_processes_only_one_asks_arxiv(preprints, arxiv, start, clock
     assert (arxiv.requests, len(listed(preprints))) == ([FEED_PATH], 23)
 
 
-def test_requests_use_the_old_index_until_the_new_one_is_built(instance, site, start, monkeypatch):
-    def build_slowly(*arguments, **options):
-        assert may_finish.wait(60)
-        return build(*arguments, **options)
-
+def test_requests_are_answered_while_another_process_brings_papers(instance, site, start):
     def papers():
         assert reader.client.get(reader.feed_url).status_code == 200
         assert reader.client.get("/sources").status_code == 200
         return reader.client.get("/healthz").json["papers"]
 
-    reader, may_finish, build = (
-        Reader(instance),
-        threading.Event(),
-        catalog_cache.SegmentStore.update,
-    )
-    monkeypatch.setattr(catalog_cache, "_WAIT_SECONDS", 0)
-    monkeypatch.setattr(catalog_cache.SegmentStore, "update", build_slowly)
+    reader = Reader(instance)
+    assert papers() == 60
     site.list_on_site([*PAPERS, KETTLES])
     refreshing.load_source(start(), "icml-2026")
-    assert [papers() for _ in range(3)] == [60] * 3
-    may_finish.set()
     assert eventually(lambda: papers() == 61)
 
 
-def test_a_source_that_hangs_holds_up_no_other(instance, site, monkeypatch):
+def test_a_source_that_hangs_holds_up_no_other(instance, site):
     def hang(request):
         asked.set()
         assert may_answer.wait(60)

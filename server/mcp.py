@@ -31,7 +31,7 @@ from server.services.libraries import all_libraries
 from server.services.lists import get_list
 from server.services.paging import Card, Page, Paging, ranked_page
 from server.services.recommendations import recommendations
-from server.services.search import Search, get_paper, search, search_query
+from server.services.search import Search, get_paper, search, search_matches
 from server.services.writing import export_chosen, related_cards
 from server.store.libraries import StoredLibrary
 from server.store.marks import READING
@@ -124,13 +124,17 @@ class Tools:
         top: Top = _TOP,
         page: PageNumber = 1,
     ) -> Papers:
-        """Search the catalogue's titles, abstracts and authors. A paper must have every word.
-        Matches in the title come first, then what fits the library."""
+        """Search the catalogue's titles, abstracts and authors. Matches in the title come first,
+        then what fits the library. A sentence is ranked by similarity."""
         library, wanted = self._library(), Search(query, author, venue)
         ranked = recommendations(self._instance, library)
         found = search(ranked, wanted, Paging(page, top))
         empty = "No paper matches. Use fewer words or filters, or describe it to related_work."
-        return self._page(library, found, empty, [search_query(ranked, wanted).describe()])
+        matches = search_matches(ranked, wanted)
+        note = matches.query.describe()
+        if matches.may_be_similar is not None:
+            note = "Few papers have all these words, so they are ranked by similarity."
+        return self._page(library, found, empty, [note])
 
     def related_work(
         self,

@@ -12,8 +12,10 @@ from recommender.paper import Paper
 from recommender.profile import build_profile
 from recommender.ranking import Ranker, Ranking
 from recommender.reading.library import File, parse_library
-from recommender.search.grammar import Query, parse_names
-from recommender.search.search import LONGEST_SEARCH, SearchIndex
+from recommender.search.filters import Filters
+from recommender.search.grammar import parse_names
+from recommender.search.search import LONGEST_SEARCH, Matches, SearchIndex
+from recommender.subjects import match_subject
 from server.cache import EPOCH, Recommendations
 from server.errors import NotFoundError
 from server.instance import Instance
@@ -24,6 +26,8 @@ from server.store import libraries
 from server.store.libraries import StoredLibrary
 
 _MOST_SELECTED = 200
+_LEAST_SIMILARITY = 0.3  # of a paper that is typical of the subject
+_NAME_FACTOR = 1e-4  # puts a match on an author's name below those in the text
 
 
 @dataclass(frozen=True)
@@ -61,28 +65,42 @@ def search(ranked: Recommendations, wanted: Search, paging: Paging) -> Page:
     return ranked_page(ranked, paging, search_ranking(ranked, wanted))
 
 
-def search_query(ranked: Recommendations, wanted: Search) -> Query:
-    return ranked.catalog.index.search.search(wanted.q).query
+def search_matches(ranked: Recommendations, wanted: Search) -> Matches:
+    """How the words were understood, and whether papers are ranked by similarity."""
+    return ranked.catalog.index.search.search(wanted.q)
 
 
 def search_ranking(ranked: Recommendations, wanted: Search) -> Ranking:
-    """The paper with that title comes first, or else matches in the title or the authors.
+    """The paper with that title comes first, or else matches in the title. Names come last.
 
-    Within that, what fits the library best.
+    Within that, what fits the library best. Where few papers have all the words of a sentence,
+    the most similar ones follow them.
     """
-    search_index = ranked.catalog.index.search
-    closeness = search_index.search(wanted.q).closeness
-    found = closeness > 0
+    index, matches = ranked.catalog.index, search_matches(ranked, wanted)
+    closeness, passing = matches.closeness, _passing(index.search, wanted)
+    found = passing & (closeness > 0)
+    if matches.may_be_similar is not None:
+        similarity = match_subject(index, " ".join(matches.query.wanted_terms)).match
+        similar = passing & matches.may_be_similar & (similarity >= _LEAST_SIMILARITY)
+        return ranked.ranking.refilter(found | similar, found, similarity / (similarity.max() or 1))
+
+    closest = closeness[found].max(initial=0)
+    scores = ranked.ranking.scores * np.where(closeness < min(closest, 2), _NAME_FACTOR, 1)
+    return ranked.ranking.refilter(found, closeness == closest, scores)
+
+
+def _passing(search_index: SearchIndex, wanted: Search) -> Mask:
+    passing = search_index.passing(Filters())
     if wanted.venue:
-        found &= search_index.where("venue", lambda venue: venue.lower() == wanted.venue.lower())
+        passing &= search_index.where("venue", lambda venue: venue.lower() == wanted.venue.lower())
     if wanted.topic:  # or a subtopic of it
         area = f"{wanted.topic} › "
-        found &= search_index.where("topic", lambda topic: f"{topic} › ".startswith(area))
+        passing &= search_index.where("topic", lambda topic: f"{topic} › ".startswith(area))
     if wanted.distinction:
-        found &= search_index.where("distinction", lambda kind: kind == wanted.distinction)
+        passing &= search_index.where("distinction", lambda kind: kind == wanted.distinction)
     if wanted.author.strip():
-        found &= np.any([_by_all(search_index, team) for team in wanted.teams], axis=0)
-    return ranked.ranking.refilter(found, closeness == closeness[found].max(initial=0))
+        passing &= np.any([_by_all(search_index, team) for team in wanted.teams], axis=0)
+    return passing
 
 
 def _by_all(search_index: SearchIndex, names: list[str]) -> Mask:

@@ -55,13 +55,15 @@ def get_paper_export(paper_id: str, _query: Json) -> Response:
 
 @owner_route("GET", "/search")
 @blueprint.input(requests.SearchQuery, location="query", arg_name="query")
-@blueprint.output(replies.CardPage)
+@blueprint.output(replies.SearchPage)
 def search(library: StoredLibrary, query: Json) -> Json:
     """Search the catalogue"""
     wanted = {name: value for name, value in query.items() if isinstance(value, str)}
     ranked = recommendations(instance(), library, as_of=query["as_of"])
-    page = search_service.search(ranked, search_service.Search(**wanted), paging_of(query))
-    return page_json(page, as_of=ranked.as_of.isoformat())
+    typed = search_service.Search(**wanted)
+    page = search_service.search(ranked, typed, paging_of(query))
+    by_similarity = search_service.search_matches(ranked, typed).may_be_similar is not None
+    return page_json(page, as_of=ranked.as_of.isoformat()) | {"by_similarity": by_similarity}
 
 
 @owner_route("GET", "/search/export")

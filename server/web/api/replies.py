@@ -228,3 +228,7 @@ class Notice(Schema):
 class ListWithFeed(PaperList):
     last_edition = Nested(Edition, allow_none=True)
     quiet = Nested(Notice, allow_none=True, metadata=about("Why nothing more would be sent."))
+
+
+class SearchPage(CardPage):
+    by_similarity = Boolean()

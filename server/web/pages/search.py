@@ -34,7 +34,7 @@ def search(library: StoredLibrary) -> ResponseReturnValue:
         return render_template("search.html", problem=str(error), **form), status_of(error)
     if moved := to_last_page(page):
         return moved
-    matches = ranked.catalog.index.search.search(wanted.q)
+    matches = search_service.search_matches(ranked, wanted)
     return render_template(
         "search.html",
         page=page,

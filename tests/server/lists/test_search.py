@@ -61,8 +61,8 @@ def keys(titles):
 def shown(reply):
     """A page's papers, and its text."""
     page = lxml.html.fromstring(reply.text)
-    titles = [heading.text_content() for heading in page.xpath("//article//h2")]
-    return keys(titles), " ".join(page.text_content().split())
+    titles = [heading.text_content() for heading in page.xpath("//article/*[@class='title']")]
+    return keys(titles), " ".join(" ".join(page.itertext()).split())
 
 
 def run_rank(tmp_path, catalog, *flags, mine=LIBRARY):
@@ -82,7 +82,7 @@ def run_rank(tmp_path, catalog, *flags, mine=LIBRARY):
         ({"author": "Yang Liu"}, ["cache"], "By Yang Liu."),
         ({"author": "Yang Moss and Ivo Liu"}, ["caches"], "By Yang Moss and Ivo Liu."),
         ({"author": "Yang Moss and Osa Ek or Fenn"}, ["diffusion"], "Osa Ek, or by Fenn."),
-        ({"author": "?"}, [], "No paper matches."),
+        ({"author": "?"}, [], "No paper matches"),
         ({"q": "KV caches"}, ["cache", "caches"], "With “KV” and “caches”."),
         ({"q": "GUIs"}, ["gui", "caches"], "With “GUIs”."),
         ({"q": "alpha-PFN"}, ["greek"], "With “alpha-PFN”."),
@@ -117,7 +117,7 @@ def test_the_form_the_api_and_rank_read_a_filter_alike(
     owner, tmp_path, catalog, name, typed, leading, total, understood
 ):
     address = owner.submit("/lists/new", **FORM, **{name: typed}).location
-    on_page, text = shown(owner.client.get(address))
+    on_page, text = shown(owner.client.get(f"{address}?view=all"))
     made = owner.new_list(**{name: [typed]})
     ranked = run_rank(tmp_path, catalog, "--format", "json", f"--{name}", typed)
     assert (set(on_page[: len(leading)]), len(on_page)) == (leading, total)
@@ -165,11 +165,11 @@ def test_a_filter_that_cannot_be_read_is_refused(owner, tmp_path, catalog, name,
 def test_a_list_can_do_without_known_authors(client, catalog, tmp_path, choice, has_known):
     library = LIBRARY.replace(b"title", b"author = {Osa Ek}, title")
     owner = Owner(client, library)
-    assert "Authors you read" in shown(owner.client.get(owner.page))[1]
+    assert "in your library Osa Ek" in shown(owner.client.get(f"{owner.page}?view=all"))[1]
     address = owner.submit("/lists/new", **FORM, known_authors=choice).location
-    on_page, text = shown(owner.client.get(address))
+    on_page, text = shown(owner.client.get(f"{address}?view=all"))
     assert ("greek" in on_page) == has_known
-    assert "Authors you read" not in text
+    assert "in your library Osa Ek" not in text
     made = owner.new_list(known_authors=[choice])
     assert keys(owner.titles(f"/lists/{made['id']}/recommendations")) == on_page
     ranked = run_rank(tmp_path, catalog, "--format=json", "--known-authors", choice, mine=library)
@@ -192,7 +192,7 @@ def test_a_list_can_be_limited_to_orals_or_spotlights(site, start, tmp_path):
     owner = Owner(create_app(instance).test_client(), LIBRARY)
 
     address = owner.submit("/lists/new", **FORM, distinction=["oral", "spotlight"]).location
-    on_page, text = shown(owner.client.get(address))
+    on_page, text = shown(owner.client.get(f"{address}?view=all"))
     assert set(on_page) == {"greek", "diffusion"}
     assert "Only orals and spotlights." in text
     orals = owner.new_list(distinction=["oral"], follow=["Osa Ek, Nils Fenn"])
@@ -223,3 +223,17 @@ def test_a_search_page_exports_its_papers(owner):
     [form] = [form for form in page.forms if "export" in (form.action or "")]
     exported = owner.client.get(form.action, query_string=form.form_values())
     assert keys(entry.title for entry in read(exported.data).papers) == ["gui", "caches"]
+
+
+def test_a_sentence_is_ranked_by_similarity_and_that_is_said(client):
+    owner, sentence = Owner(client), "how to keep the data private in federated learning on phones"
+    found = owner.get("/search", q=sentence)
+    assert found["by_similarity"]
+    assert "Federated" in found["items"][0]["title"]
+    assert "ranked by similarity" in client.get(f"{owner.page}/search?q={sentence}").text
+    assert not [
+        title
+        for title in owner.titles("/search", q=f"{sentence} -federated")
+        if "Federated" in title
+    ]
+    assert not owner.get("/search", q="federated")["by_similarity"]

@@ -11,10 +11,10 @@ from recommender.paper import Paper
 from recommender.reading.library import Library, library_from, parse_files
 from seeds.look_up import person_in
 from server.instance import Instance
+from server.services.imports import record_export
 from server.services.look_ups import RememberedLookUps, load_arguments
 from server.services.watching import check_files, watch_files
 from server.settings import load_settings
-from server.zotero.imports import record_export
 from server.zotero.items import collection_named
 from server.zotero.reading import read_account, read_desktop_or_copy
 from server.zotero.sync import check_desktop, follow_desktop, own_contents

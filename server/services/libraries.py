@@ -5,7 +5,7 @@ import json
 import re
 import zipfile
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -25,6 +25,7 @@ from seeds.sample import sample_library
 from server.errors import QuotaError
 from server.instance import Instance
 from server.services.editions import publish_if_due
+from server.services.imports import without_imports
 from server.services.interests import steer
 from server.services.look_ups import LookUps
 from server.services.tokens import issue_token
@@ -178,8 +179,9 @@ def replace_library(
     instance: Instance, library_id: str, upload: Upload, *, is_confirmed: bool = False
 ) -> Change | None:
     """Replace a library's entries and return the change, or None if they are the same."""
+    own = without_imports(instance, library_id, upload.content, is_file=True)
     with changing(instance, library_id) as editor:
-        outcome = editor.upload(upload.version, is_confirmed=is_confirmed)
+        outcome = editor.upload(replace(upload, content=own).version, is_confirmed=is_confirmed)
     if isinstance(outcome, PendingUpload):
         raise UnconfirmedError(
             outcome.reason,

@@ -14,6 +14,7 @@ from recommender.reading.library import Library, parse_files
 from server.errors import StorageError
 from server.instance import Instance
 from server.services.editions import publish_if_due, publish_library
+from server.services.imports import without_imports
 from server.services.libraries import create_with_list, library_name
 from server.services.look_ups import RememberedLookUps, is_reference, load_arguments
 from server.services.versions import Editor
@@ -122,7 +123,8 @@ def _check(instance: Instance, watch: Watch, settle: float) -> None:
         content = _read(instance, watch.paths)
         if _stamp(watch.paths) == stamp:  # or else it is being written
             stamp += retry if content.failed_look_ups else ""
-            version = Version.of(_name(watch.paths), content)
+            own = without_imports(instance, watch.library_id, content, is_file=True)
+            version = Version.of(_name(watch.paths), own)
             _take(instance, replace(watch, stamp=stamp, problem=""), version)
     except StorageError:
         raise

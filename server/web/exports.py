@@ -18,6 +18,7 @@ from recommender.export.formats import FORMATS, export
 from recommender.text.cleaning import tidy
 from recommender.writing.bib_update import Update
 from server.services import inbox, lists, search
+from server.services.imports import record_export
 from server.services.marks import marked_cards
 from server.services.paging import Page, Paging, ranked_page
 from server.services.recommendations import export_for, recommendations
@@ -28,7 +29,6 @@ from server.store.lists import PaperList
 from server.store.marks import READING
 from server.store.shares import Share
 from server.web.context import instance
-from server.zotero.imports import record_export
 
 _STATE_NAMES = {"saved": "to read", "read": "read", "dismissed": "dismissed"}
 _UNSAFE_IN_FILE_NAME = re.compile(r"""[\s<>:"/\\|?*%.,;'“”‘’`$&()!-]+""")

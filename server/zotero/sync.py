@@ -14,6 +14,7 @@ from seeds.download import backoff
 from server.errors import NotFoundError, StorageError
 from server.instance import Instance
 from server.services.editions import publish_if_due, publish_library
+from server.services.imports import without_imports
 from server.services.libraries import create_with_list
 from server.services.versions import Editor
 from server.store import marks, zotero
@@ -22,7 +23,6 @@ from server.store.libraries import Version
 from server.store.zotero import DESKTOP, Account, Collection
 from server.zotero.accounts import ABANDONED_AFTER, abandon, api_of, choose_collections
 from server.zotero.client import BATCH_SIZE, ChangedMeanwhileError, ThrottledError, WebApi
-from server.zotero.imports import without_imports
 from server.zotero.items import (
     Contents,
     ZoteroError,

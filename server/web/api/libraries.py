@@ -4,6 +4,7 @@ from apiflask import FileSchema
 from flask import Response, request, url_for
 
 from server.services import libraries, lists, versions
+from server.services.imports import without_imports
 from server.services.sources import catalog_status
 from server.store.libraries import StoredLibrary, require_library
 from server.store.versions import Change
@@ -12,7 +13,6 @@ from server.web.api.common import Json, blueprint, owner_route
 from server.web.context import instance, links
 from server.web.security import Guard, guard
 from server.web.uploads import data_download, upload
-from server.zotero.imports import without_imports
 
 
 def owner_link() -> str:

@@ -1,6 +1,10 @@
 """Recommendations that go to Zotero as a file, and come back with the next sync."""
 
+import json
+
 import pytest
+
+from tests.server.owner import Owner
 
 
 @pytest.fixture
@@ -71,3 +75,13 @@ def test_an_exported_reading_list_counts(owner, mine, shelf):
         owner.mark(paper, state="saved")
     add_all(shelf, exported(owner, path="/reading-list/export"), shelf.add_collection("Saved"))
     assert (mine.sync(), len(mine.entries)) == ([], 8)
+
+
+@pytest.mark.parametrize(("collections", "entries"), [(["bibscout"], 1), ([], 13)])
+def test_in_an_upload_only_an_imported_collection_is_left_out(client, collections, entries):
+    own = [{"title": "Replay Buffers in Continual Learning"}]
+    owner = Owner(client, json.dumps(own).encode())
+    imported = [{"title": title, "custom": {"groups": collections}} for title in exported(owner)]
+    report = owner.upload(json.dumps(own + imported).encode())["report"]
+    assert (report["entries"], groups(owner)) == (entries, set())
+    assert ("filed: 12" in str(report["repaired"])) == bool(collections)

@@ -12,6 +12,7 @@ from dataclasses import replace
 from recommender.identity import PaperFinder, lookup_keys
 from recommender.paper import Paper
 from recommender.reading.library import Library
+from recommender.reading.result import Note
 from server.errors import StorageError
 from server.instance import Instance
 from server.store import libraries, zotero
@@ -32,12 +33,18 @@ def record_export(instance: Instance, library_id: str | None, papers: Sequence[P
 
 
 def without_imports(
-    instance: Instance, library_id: str | None, content: Library, *, is_local: bool = False
+    instance: Instance,
+    library_id: str | None,
+    content: Library,
+    *,
+    is_local: bool = False,
+    is_file: bool = False,
 ) -> Library:
-    """Zotero's content without imported files and the collections that hold them.
+    """A library's new content without imported files and the collections that hold them.
 
     A paper stays if it is also in one of the user's collections, or in the stored library. The
-    files of commands count only for the Zotero that `is_local` to them.
+    files of commands count only for the Zotero that `is_local` to them. If the content `is_file`,
+    papers in no collection stay too, since they may have been added to be cited.
     """
     with instance.database.read() as db:
         exports = zotero.list_exports(db, library_id) if library_id else []
@@ -55,8 +62,14 @@ def without_imports(
 
     import_groups, imported = set(), set()
     for size, rows in found:
-        if places := _places_of_import(entries, size, rows, new, own_groups):
-            import_groups |= places
+        counts = Counter(
+            group for row in rows for group in entries[row].groups if group not in own_groups
+        )
+        counts[_UNFILED] = 0 if is_file else sum(not entries[row].groups for row in rows & new)
+        # The import is where the most of a file is. Smaller parts were picked from there.
+        most = max(counts.values())
+        if most >= max(_FEWEST_PAPERS, _SMALLEST_SHARE * size):
+            import_groups |= {group for group, count in counts.items() if count == most}
             imported |= rows & new
 
     papers = []
@@ -64,7 +77,12 @@ def without_imports(
         groups = tuple(group for group in entry.groups if group not in import_groups)
         if groups or row not in imported:
             papers.append(replace(entry, groups=groups))
-    return replace(content, papers=papers) if papers else content
+    if papers in ([], entries):
+        return content
+    left_out = len(entries) - len(papers)
+    reason = f"Imported recommendations that count once they are filed: {left_out:,}."
+    notes = [Note(min(imported) + 1, reason)] if left_out else []
+    return replace(content, papers=papers, repaired=[*content.repaired, *notes])
 
 
 def _keys(paper: Paper) -> list[str]:
@@ -92,17 +110,3 @@ def _own_groups(entries: Sequence[Paper], exported: set[int]) -> set[str]:
         for group in entry.groups:
             balance[group] += -1 if row in exported else 1
     return {group for group, lead in balance.items() if lead >= 0}
-
-
-def _places_of_import(
-    entries: Sequence[Paper], size: int, rows: set[int], new: set[int], own_groups: set[str]
-) -> set[str]:
-    """The groups that hold the most of one file, or `_UNFILED`. None if it was not imported."""
-    counts = Counter(
-        group for row in rows for group in entries[row].groups if group not in own_groups
-    )
-    counts[_UNFILED] = sum(not entries[row].groups for row in rows & new)
-    most = max(counts.values())
-    if most < max(_FEWEST_PAPERS, _SMALLEST_SHARE * size):
-        return set()
-    return {place for place, count in counts.items() if count == most}

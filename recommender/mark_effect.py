@@ -23,11 +23,11 @@ class MarkEffect:
 
     def sentence(self) -> str:
         if not self.risen:
-            return f"Your marks have brought no paper into the top {_TOP} yet."
+            return f"Your choices have brought no paper into the top {_TOP} yet."
         papers = "1 paper" if self.risen == 1 else f"{self.risen} papers"
         changes = ("more", self.more), ("fewer", self.less)
         named = ", ".join(f"{change} on “{phrase}”" for change, phrase in changes if phrase)
-        return f"Your marks brought {papers} into the top {_TOP}{named and ': '}{named}."
+        return f"Your choices brought {papers} into the top {_TOP}{named and ': '}{named}."
 
 
 def mark_effect(ranking: Ranking, filters: Filters) -> MarkEffect:

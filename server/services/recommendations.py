@@ -35,7 +35,7 @@ def no_match_warnings(
     index, found = ranked.catalog.index, ranked.ranking.ranker.levels.warnings
     followed = paper_list.options.followed
     unknown = (name for name in followed if not index.search.by_author(name).any())
-    return found + [f"The catalogue has no paper by “{name}” yet." for name in unknown]
+    return found + [f"The sources have no paper by “{name}” yet." for name in unknown]
 
 
 def export_for(

@@ -164,7 +164,7 @@ def test_the_effect_of_marks_counts_the_papers_that_rose_and_names_the_subjects(
         return mark_effect(ranking, Filters())
 
     assert effect_of(tides[:5], kettles[:10]).sentence() == (
-        "Your marks brought 30 papers into the top 50: "
+        "Your choices brought 30 papers into the top 50: "
         "more on “ocean tides”, fewer on “whistling kettles”."
     )
     assert effect_of([], tides[:1]) == MarkEffect(0, None, None)

@@ -144,5 +144,5 @@ def delete_now(deleted_id: str) -> ResponseReturnValue:
     access.forget(deleted_id)
     session[_DELETED] = deleted_id
     get_flashed_messages()  # or the first click's message would be shown too
-    flash("The library, its marks, its feeds and its links are deleted.")
+    flash("The library, its reading list, its feeds and its links are deleted.")
     return see(".home")

@@ -93,7 +93,7 @@ def edit_list(library: StoredLibrary, list_id: str | None = None) -> ResponseRet
 @blueprint.post(f"{LIST}/delete")
 def delete_list(library: StoredLibrary, list_id: str) -> ResponseReturnValue:
     lists.delete_list(instance(), library.id, list_id)
-    flash("The list and its feed are deleted. Your marks and notes stay.")
+    flash("The list and its feed are deleted. Your reading list and notes stay.")
     return see(".library")
 
 
@@ -142,6 +142,6 @@ def _choices_of(form: ListForm, library: StoredLibrary) -> Choices:
         choices["zone"] = form.zone.data
     if changed & {"days", "time"}:
         if not form.days.data:
-            raise BibscoutError("No day is ticked", "choose at least one on which editions come")
+            raise BibscoutError("No day is ticked", "choose at least one on which papers come")
         choices["schedule"] = Schedule.text_for(form.days.data, form.time.data or "")
     return choices

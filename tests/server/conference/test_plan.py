@@ -34,6 +34,10 @@ def owner(client, publish):
     return Owner(client)
 
 
+def publish_without_slots(publish, titles):
+    publish(schedule_rows(sorted(PAPERS, key=lambda paper: paper.title in titles)))
+
+
 def sessions(owner):
     return {session["name"]: session for session in owner.get("/plan")["sessions"]}
 
@@ -81,7 +85,8 @@ def test_a_poster_session_has_the_saved_papers_and_the_best_others_in_board_orde
         assert ids(sessions(owner)["Poster Session 1"]["papers"]) == ids(expected)
 
 
-def test_good_papers_with_no_slot_are_listed_apart(owner):
+def test_good_papers_with_no_slot_are_listed_apart(owner, publish):
+    publish_without_slots(publish, owner.titles()[:3])
     good = [one for one in owner.papers() if not one["slots"] and one["strength"] != "weak"]
     assert ids(owner.get("/plan")["unscheduled"]) == ids(good) != set()
 
@@ -250,7 +255,8 @@ def test_talks_that_run_into_a_poster_session_say_so(owner, publish):
         assert page.count("Overlaps Poster Session 1, 09:30–09:45.") == 1
 
 
-def test_weak_matches_take_no_place_among_the_papers_with_no_slot(owner):
+def test_weak_matches_take_no_place_among_the_papers_with_no_slot(owner, publish):
+    publish_without_slots(publish, owner.titles()[:3])
     good = [one for one in owner.papers() if not one["slots"] and one["strength"] != "weak"]
     for top in (len(good), 1):
         assert ids(owner.ok("PATCH", "/plan", json={"top": top})["unscheduled"]) == ids(good[:top])

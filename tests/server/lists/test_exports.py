@@ -4,6 +4,7 @@ import html
 import json
 import re
 
+import lxml.html
 import pytest
 from werkzeug.http import parse_options_header
 
@@ -22,10 +23,8 @@ def shown(page):
 
 
 def press_export(owner, page, **choices):
-    action, form = re.search(r'action="([^"]+)" data-export>(.*?)</form>', page, re.DOTALL).groups()
-    hidden = re.findall(r'type="hidden" name="(.*?)" value="(.*?)"', form)
-    fields = {name: html.unescape(value) for name, value in hidden}
-    return owner.client.get(action, query_string=fields | choices)
+    [form] = lxml.html.fromstring(page).xpath("//form[contains(@action, '/export')]")
+    return owner.client.get(form.action, query_string=dict(form.form_values()) | choices)
 
 
 def exported(reply):
@@ -36,7 +35,7 @@ def file_name(reply):
     return parse_options_header(reply.headers["Content-Disposition"])[1]["filename"]
 
 
-@pytest.mark.parametrize("path", ["", "/search?q=-graph"])
+@pytest.mark.parametrize("path", ["", "?view=all", "/search?q=-graph"])
 def test_saved_papers_keep_their_places_and_dismissed_ones_are_left_out(owner, path):
     earlier = owner.mark(owner.papers()[30], state="saved")
     page = owner.client.get(owner.page + path).text

@@ -103,7 +103,7 @@ def test_a_quiet_feed_says_why(owner):
     made = owner.new_list(require=["kettle"])
     assert "filters" in made["quiet"]["title"]
     assert [entry.title for entry in owner.feed(made)] == [made["quiet"]["title"]]
-    assert "Ask for less" in owner.client.get(f"{owner.page}/lists/{made['id']}").text
+    assert "ask for less" in owner.client.get(f"{owner.page}/lists/{made['id']}").text
 
 
 @pytest.mark.parametrize(

@@ -42,7 +42,7 @@ def test_a_list_says_what_the_marks_changed(owner):
     assert owner.get("/recommendations")["mark_effect"] is None
     owner.mark(owner.papers()[0], state="dismissed")
     assert set(owner.get("/recommendations")["mark_effect"]) == {"risen", "more", "less"}
-    assert "Your marks " in owner.client.get(owner.page).text
+    assert "Your choices " in owner.client.get(f"{owner.page}?view=all").text
 
 
 @pytest.mark.parametrize("path", ["/recommendations", "/search", "/reading-list"])

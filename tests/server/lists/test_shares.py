@@ -178,7 +178,7 @@ def test_the_panel_makes_changes_and_revokes_a_link(owner, visitor):
         assert seen.headers["Referrer-Policy"] == "no-referrer"
         assert seen.headers["X-Robots-Tag"] == "noindex"
         assert "Set-Cookie" not in seen.headers
-        assert owner.client.get(url).text == seen.text
+        assert "What you save goes to your own" in owner.client.get(url).text
         owner.submit(f"{path}/share/delete")
         assert visitor.get(url).status_code == 404
 

@@ -79,7 +79,7 @@ def test_a_feed_item_leads_to_a_page_that_zotero_can_import_and_back_to_its_mark
     back = lxml.html.fromstring(entry.summary).xpath("//a/@href")[-1]
     own = lxml.html.fromstring(owner.client.get(back, follow_redirects=True).text)
     assert own.xpath("//article[h1]/h1/text()") == [paper.title]
-    assert own.xpath("//article[h1]//button[@data-mark]/@value") == ["saved", "read", "dismissed"]
+    assert own.xpath("//article[h1]//button[@data-mark]/@value") == ["saved", "dismissed", "read"]
 
 
 def test_a_misspelt_topic_and_an_unknown_author_are_named(client):

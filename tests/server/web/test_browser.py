@@ -21,7 +21,7 @@ def upload(page, name, data, button="Rank the papers"):
 
 def shown_titles(page):
     page.wait_for_selector(".paper")
-    return page.locator(".paper h2").all_inner_texts()
+    return page.locator(".paper .title").all_inner_texts()
 
 
 @pytest.mark.acceptance
@@ -36,25 +36,27 @@ def test_a_real_library_goes_through_list_feed_and_export(real_data, site, serve
 
     page.goto(service.url)
     upload(page, "mine.bib", (real_data / "exports/language-models.bib").read_bytes())
-    first_page = shown_titles(page)
     expect(page.locator("#report")).to_contain_text("660 entries read")
-    expect(page.locator(".paper").first).to_contain_text("Because you have")
-
-    page.wait_for_load_state()
-    page.keyboard.press("j")
-    page.keyboard.press("o")
-    expect(page.locator(".paper").first.get_by_text("Less", exact=True)).to_be_visible()
+    page.get_by_role("link", name="Skip this").click()
+    new = shown_titles(page)
+    for size, papers in [({"width": 375, "height": 667}, 2), ({"width": 1280, "height": 800}, 5)]:
+        page.set_viewport_size(size)
+        expect(page.locator(".paper").nth(papers - 1)).to_be_in_viewport(ratio=1)
 
     feed = feedparser.parse(httpx.get(page.get_by_label("RSS address").input_value()).content)
-    fitting = page.locator(".paper:not(:has(.weak)) h2").all_inner_texts()
-    assert [entry.title for entry in feed.entries] == fitting[:20]
+    assert [entry.title for entry in feed.entries] == new
 
+    page.get_by_role("link", name="All", exact=True).click()
+    page.wait_for_url("**view=all")
+    first_page = shown_titles(page)
+    page.get_by_text("Export", exact=True).click()
     with page.expect_download() as download:
-        page.get_by_role("button", name="Export").click()
+        page.get_by_role("button", name="Download").click()
     exported = titles(read_library(download.value.path()).papers)
     page.get_by_role("link", name="Next →").click()
     expect(page.locator(".pager")).to_contain_text("Page 2 of")
     assert exported == first_page + shown_titles(page)
+    assert exported[:20] == new
     assert not complaints
 
 
@@ -63,12 +65,20 @@ def test_the_whole_job_works_offline_on_the_sample_without_javascript(serve, bro
     page.goto(serve().url)
     page.get_by_role("button", name="Try the sample library").click()
     assert all(title.startswith("[Invented sample]") for title in shown_titles(page))
-    eventually(lambda: page.reload() and "BIBSCOUT_OFFLINE" in page.inner_text("main"))
+    eventually(lambda: page.reload() and "--catalog FILE" in page.inner_text("main"))
+
+    page.get_by_text("More of, less of").click()
+    page.get_by_label("A subject").fill("survival analysis")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("More: survival analysis")).to_be_visible()
+    page.get_by_role("button", name="Done with all").click()
+    page.get_by_role("button", name="Show more now").click()
+    assert shown_titles(page)
 
     feed = page.get_by_label("RSS address").input_value()
     page.get_by_role("link", name="Library", exact=True).first.click()
-    upload(page, "newer.bib", LIBRARY, "Update the library")
-    expect(page.get_by_text("papers for newer.bib")).to_be_visible()
+    upload(page, "newer.bib", LIBRARY, "Replace the library")
+    expect(page.get_by_text("Your library is updated")).to_be_visible()
     assert page.get_by_label("RSS address").input_value() == feed
 
     page.get_by_role("link", name="Library", exact=True).click()
@@ -89,9 +99,9 @@ def test_wrong_files_are_explained_and_change_nothing(serve, browser, monkeypatc
     ]:
         page.goto(link)
         page.get_by_role("link", name="Library", exact=True).click()
-        upload(page, "wrong.bib", data, "Update the library")
+        upload(page, "wrong.bib", data, "Replace the library")
         expect(page.get_by_text(message)).to_be_visible()
-    page.goto(link)
+    page.get_by_role("link", name="Library", exact=True).click()
     expect(page.locator("#report")).to_contain_text("3 entries read")
 
 
@@ -102,7 +112,7 @@ def test_a_refusal_stays_when_the_page_finishes_loading(serve, browser, monkeypa
     page.route("**/keys.js", lambda route: held.append(route))
     page.get_by_role("link", name="Library", exact=True).click()
     expect(page.get_by_role("button", name="Copy")).to_be_visible()  # page.js has run
-    upload(page, "large.bib", b" " * 2_000_000, "Update the library")
+    upload(page, "large.bib", b" " * 2_000_000, "Replace the library")
     refusal = page.get_by_text("larger than the limit of 1 MiB")
     expect(refusal).to_be_visible()
 
@@ -125,6 +135,6 @@ def test_the_page_swaps_the_sample_for_real_papers_when_the_download_ends(site, 
     site.files[LIST_PATH] = slowly
     page = browser.new_page()
     page.goto(serve().upload(LIBRARY)["links"]["page"])
-    expect(page.get_by_text("Loading icml-2026")).to_be_visible()
+    expect(page.get_by_role("progressbar")).to_be_visible()
     released.append(True)
-    expect(page.locator(".paper h2").first).not_to_contain_text("Invented", timeout=60_000)
+    expect(page.locator(".paper .title").first).not_to_contain_text("Invented", timeout=60_000)

@@ -10,8 +10,8 @@ from recommender.writing.published import Match
 from server.cache import Recommendations
 from server.instance import Instance
 from server.store import lists
+from server.store.editions import KnownVersions, get_known, save_known
 from server.store.engine.database import Transaction
-from server.store.known_versions import KnownVersions, get_known, save_known
 from server.store.libraries import StoredLibrary
 from server.store.lists import PaperList
 

@@ -38,7 +38,7 @@ from server.services.versions import (
     damage_of,
     origin_of,
 )
-from server.store import libraries, library_dump, lists, marks, versions, watches, zotero
+from server.store import libraries, library_dump, lists, marks, versions, zotero
 from server.store.engine.database import NEW_LIBRARY, Transaction
 from server.store.libraries import StoredLibrary, Version, require_library
 from server.store.lists import ListOptions, PaperList
@@ -221,7 +221,7 @@ def all_libraries(instance: Instance) -> list[StoredLibrary]:
 def overview(instance: Instance, library_id: str) -> Overview:
     with instance.database.read() as db:
         library = require_library(db, library_id)
-        report, watch = libraries.get_report(db, library_id), watches.get_watch(db, library_id)
+        report, watch = libraries.get_report(db, library_id), versions.get_watch(db, library_id)
         account = zotero.last_account(db, library_id)
         origin = origin_of(db, library_id)
         change = versions.last_change(db, library_id)

@@ -45,10 +45,6 @@ def recipients_of(instance: Instance, list_id: str) -> list[Recipient]:
         return recipients.find_recipients(db, list_id=list_id)
 
 
-def failing(instance: Instance, list_id: str) -> list[Recipient]:
-    return [recipient for recipient in recipients_of(instance, list_id) if recipient.problem]
-
-
 def count_waiting(instance: Instance, recipient: Recipient) -> int:
     """How many editions it has yet to receive."""
     with instance.database.read() as db:

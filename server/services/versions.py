@@ -21,7 +21,7 @@ from server.errors import NotFoundError
 from server.instance import Instance
 from server.services.editions import publish_library, request_refill
 from server.settings import Settings
-from server.store import libraries, marks, versions, watches, zotero
+from server.store import libraries, marks, versions, zotero
 from server.store.engine.database import Transaction
 from server.store.libraries import StoredLibrary, Version, require_library
 from server.store.versions import Change, Difference, PendingUpload, Provenance
@@ -81,7 +81,7 @@ def changing(instance: Instance, library_id: str) -> Iterator["Editor"]:
 
 
 def origin_of(db: Transaction, library_id: str) -> Origin | None:
-    if watches.get_watch(db, library_id):
+    if versions.get_watch(db, library_id):
         return Origin.FILE
     if zotero.find_account(db, library_id=library_id):
         return Origin.ZOTERO
@@ -90,7 +90,7 @@ def origin_of(db: Transaction, library_id: str) -> Origin | None:
 
 def end_origin(db: Transaction, library_id: str, *, for_plugin: bool = False) -> None:
     """Stop following anything, or anything but the plugin. The entries stay."""
-    watches.delete_watch(db, library_id)
+    versions.delete_watch(db, library_id)
     if account := zotero.last_account(db, library_id):
         zotero.delete_account(db, account)
     if (pending := versions.get_pending(db, library_id)) and pending.is_from_origin:

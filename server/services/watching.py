@@ -18,10 +18,10 @@ from server.services.imports import without_imports
 from server.services.libraries import create_with_list, library_name
 from server.services.look_ups import RememberedLookUps, is_reference, load_arguments
 from server.services.versions import Editor
-from server.store import catalog, versions, watches
+from server.store import catalog, versions
 from server.store.engine.database import NEW_LIBRARY
 from server.store.libraries import Version
-from server.store.watches import Watch
+from server.store.versions import Watch
 
 _log = logging.getLogger(__name__)
 
@@ -45,14 +45,14 @@ def watch_files(instance: Instance, paths: Sequence[str | Path]) -> str:
     stamp += _retry_mark(instance) if content.failed_look_ups else ""
     with instance.database.write(NEW_LIBRARY) as db:
         library, main_list = create_with_list(instance, db, _name(names), content)
-        watches.add_watch(db, Watch(library.id, names, stamp, problem=""))
+        versions.add_watch(db, Watch(library.id, names, stamp, problem=""))
     publish_if_due(instance, main_list)
     return library.id
 
 
 def reread_changed_files(instance: Instance) -> None:
     with instance.database.read() as db:
-        found = watches.all_watches(db)
+        found = versions.all_watches(db)
     for watch in found:
         _check(instance, watch, _SETTLE_SECONDS)
 
@@ -70,7 +70,7 @@ def _watch_of(instance: Instance, paths: Sequence[str | Path]) -> Watch | None:
     wanted = _resolved(_absolute(paths))
     with instance.database.read() as db:
         return next(
-            (watch for watch in watches.all_watches(db) if _resolved(watch.paths) == wanted), None
+            (watch for watch in versions.all_watches(db) if _resolved(watch.paths) == wanted), None
         )
 
 
@@ -137,9 +137,9 @@ def _check(instance: Instance, watch: Watch, settle: float) -> None:
 
 def _take(instance: Instance, watch: Watch, version: Version) -> None:
     with instance.database.write(watch.library_id) as db:
-        if watches.get_watch(db, watch.library_id) is None:  # it has ended meanwhile
+        if versions.get_watch(db, watch.library_id) is None:  # it has ended meanwhile
             return
-        watches.save_watch(db, watch)
+        versions.save_watch(db, watch)
         change = Editor(instance, db, watch.library_id).follow(version)
         pending = versions.get_pending(db, watch.library_id)
     if pending:
@@ -154,4 +154,4 @@ def _keep_last_good(instance: Instance, watch: Watch, stamp: str, error: Bibscou
     if changed != watch:
         _log.warning("%s", changed.problem)
         with instance.database.write(watch.library_id) as db:
-            watches.save_watch(db, changed)
+            versions.save_watch(db, changed)

@@ -9,7 +9,6 @@ from server.store.engine.database import Transaction
 from server.store.tables.catalog import catalog_versions, papers
 
 _KEPT_VERSIONS = 1000  # a cache that is further behind is built again
-_PAPERS_PER_BATCH = 2000
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from server.store.catalog import paper_from
 from server.store.engine.database import Transaction, batches
 from server.store.recipients import enqueue
 from server.store.tables.catalog import papers
-from server.store.tables.libraries import marks
+from server.store.tables.libraries import known_versions, marks
 from server.store.tables.lists import edition_items, editions, lists
 
 # A paper that was merged into another counts as that one.
@@ -40,6 +40,14 @@ class Edition:
     id: int
     published_at: datetime
     size: int
+
+
+@dataclass(frozen=True)
+class KnownVersions:
+    """The published papers that a library's feed has announced, or need not announce."""
+
+    stamp: str
+    paper_ids: frozenset[str]
 
 
 def sent_papers(db: Transaction, list_id: str) -> dict[str, SentPaper]:
@@ -204,6 +212,17 @@ def hits_as_sent(db: Transaction, list_id: str, paper_ids: Collection[str]) -> d
     query = _hits().add_columns(_PRESENT_ID).join_from(edition_items, papers)
     rows = db.execute(query.where(edition_items.c.list_id == list_id, _PRESENT_ID.in_(paper_ids)))
     return {row[-1]: _hit_from(row) for row in rows}
+
+
+def get_known(db: Transaction, library_id: str) -> KnownVersions | None:
+    row = db.execute(select(known_versions).filter_by(library_id=library_id)).first()
+    return KnownVersions(row.stamp, frozenset(row.paper_ids)) if row else None
+
+
+def save_known(db: Transaction, library_id: str, known: KnownVersions) -> None:
+    db.execute(delete(known_versions).filter_by(library_id=library_id))
+    values = {"stamp": known.stamp, "paper_ids": sorted(known.paper_ids)}
+    db.execute(insert(known_versions).values(library_id=library_id, **values))
 
 
 def _hits() -> Select[*tuple[Any, ...]]:

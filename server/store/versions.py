@@ -1,15 +1,15 @@
-"""A library's earlier versions, the one that waits for confirmation, and its provenance."""
+"""A library's earlier versions, the one that waits for confirmation, and where they come from."""
 
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import delete, func, insert, select
+from sqlalchemy import delete, func, insert, select, update
 
 from recommender.paper import Paper
 from server.store.engine.database import Transaction
 from server.store.libraries import Version
-from server.store.tables.libraries import pending_uploads, provenances, replacements
+from server.store.tables.libraries import pending_uploads, provenances, replacements, watches
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,16 @@ class Provenance:
     additions: list[str] = field(default_factory=list)  # added by the owner, beside the origin's
     imports: list[str] = field(default_factory=list)  # recommendations that came back in bulk
     departed: dict[str, str] = field(default_factory=dict)  # when each first came, in ISO 8601
+
+
+@dataclass(frozen=True)
+class Watch:
+    """The files that a library is read from."""
+
+    library_id: str
+    paths: list[str]
+    stamp: str  # the files' sizes and times when they were last read
+    problem: str
 
 
 def list_changes(db: Transaction, library_id: str, limit: int | None = None) -> list[Change]:
@@ -140,6 +150,27 @@ def get_provenance(db: Transaction, library_id: str) -> Provenance:
 def save_provenance(db: Transaction, library_id: str, provenance: Provenance) -> None:
     db.execute(delete(provenances).filter_by(library_id=library_id))
     db.execute(insert(provenances).values(library_id=library_id, **vars(provenance)))
+
+
+def all_watches(db: Transaction) -> list[Watch]:
+    return [Watch(*row) for row in db.execute(select(watches))]
+
+
+def get_watch(db: Transaction, library_id: str) -> Watch | None:
+    row = db.execute(select(watches).filter_by(library_id=library_id)).first()
+    return Watch(*row) if row else None
+
+
+def add_watch(db: Transaction, watch: Watch) -> None:
+    db.execute(insert(watches).values(vars(watch)))
+
+
+def save_watch(db: Transaction, watch: Watch) -> None:
+    db.execute(update(watches).filter_by(library_id=watch.library_id).values(vars(watch)))
+
+
+def delete_watch(db: Transaction, library_id: str) -> None:
+    db.execute(delete(watches).filter_by(library_id=library_id))
 
 
 def _as_json(version: Version, base: list[Paper]) -> dict[str, Any]:

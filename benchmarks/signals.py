@@ -20,7 +20,6 @@ _SWITCHES = {
     "Authors count only on topic": ("scoring.authors._ON_TOPIC", 1e-9),
     "Common names count less": ("scoring.authors._NAMESAKE_DISCOUNT", 0),
     "Rare terms count more": ("scoring.words._RARITY_POWER", 0),
-    "General papers count less": ("scoring.words._GENERALITY_POWER", 0),
     "Neighbours": ("scoring.words._NEIGHBOUR_SHARE", 0),
     "Terms that the catalogue lacks": ("index._UNKNOWN_WEIGHT", 0),
     "Recent entries count more": ("profile._OLDEST_WEIGHT", 1),

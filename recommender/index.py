@@ -50,7 +50,6 @@ class CatalogIndex:
         self.matrix = csr_array(tfidf.fit(known).transform(known, copy=False))
         self.idf: Floats = tfidf.idf_
         self.max_idf = float(self.idf.max())
-        self.mean_vector: Floats = self.matrix.sum(axis=0) / len(self.ids)
         self._by_term = self.matrix.T.tocsr()
 
     def columns(self, terms: Sequence[str]) -> Integers:

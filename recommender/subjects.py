@@ -78,6 +78,11 @@ def match_subject(index: CatalogIndex, text: str) -> Subject:
     return Subject(np.maximum(scores / (typical or 1), _IN_TITLE * (titled | filed)), vector)
 
 
+def unknown_words(index: CatalogIndex, text: str) -> list[str]:
+    """The words of a text that no paper has."""
+    return [word for word in content_words(text) if not _papers_with(index, word)[0].any()]
+
+
 def content_words(text: str) -> list[str]:
     """As typed, without stop words and repeats."""
     words = _WORD.findall(text)

@@ -9,7 +9,7 @@ from recommender.arrays import Floats, Integers, Mask, best_first
 from recommender.interests import Interest
 from recommender.profile import Profile, centroid
 from recommender.scoring.scorer import Marks
-from recommender.subjects import Subject, match_subject
+from recommender.subjects import Subject, match_subject, unknown_words
 
 _MENTIONS, _ABOUT = 0.4, 0.6  # matches
 _LESS = 0.25
@@ -63,11 +63,13 @@ class LevelScorer:
     @property
     def warnings(self) -> list[str]:
         """One for each typed interest that no paper is about."""
-        return [
-            f"No paper is about “{interest.name}”. Try other words, or add a source on it."
-            for interest, subject in self.wanted.items()
-            if interest.kind == "typed" and subject.match.max() < _ABOUT
-        ]
+        warnings = []
+        for interest, subject in self.wanted.items():
+            if interest.kind == "typed" and subject.match.max() < _ABOUT:
+                unknown = unknown_words(self._profile.index, interest.source)
+                remedy = f"Check the spelling of “{unknown[0]}”" if unknown else "Try other words"
+                warnings.append(f"No paper is about “{interest.name}”. {remedy}, or add a source.")
+        return warnings
 
     def wanted_rows(self, shown: Mask, scores: Floats) -> Integers:
         """The papers on the wanted interests, which take turns. One set to more has two."""

@@ -12,7 +12,6 @@ from recommender.subjects import Subject
 
 _SUBJECT_WEIGHT = 12  # in entries
 _RARITY_POWER = 1.25
-_GENERALITY_POWER = 0.3
 _SMOOTHING = 0.03  # damps a term that one entry mentions in passing
 
 _CANDIDATES = 400  # the best papers, whose neighbours are looked up
@@ -22,10 +21,9 @@ _NEIGHBOUR_SHARE = 0.3
 
 
 class WordScorer:
-    """score = (paper · weights) / generality ^ 0.3, where weights = √(Σ entries) × idf ^ 1.25.
+    """score = paper · weights, where weights = √(Σ entries) × idf ^ 1.25.
 
-    The square root keeps one large topic from outweighing the rest. Generality is the same product
-    with the catalogue as the library: a paper of everyday words would otherwise fit every library.
+    The square root keeps one large topic from outweighing the rest.
     Then 0.3 of the score is replaced by the mean score of the paper's 10 neighbours, weighted by
     cosine³, since the neighbours of a chance match do not match.
     """
@@ -41,9 +39,6 @@ class WordScorer:
         self._total = csr_array(profile.weights[None].astype(np.float32)) @ profile.vectors
         if not profile.weights.any():
             self._total = sum((_SUBJECT_WEIGHT * one.vector for one in subjects), self._total)
-        catalog = csr_array(self._index.mean_vector[None])
-        generality = self._index.matrix @ self._weights(catalog, smoothing=0)
-        self._divisor = np.where(generality > 0, generality, 1) ** _GENERALITY_POWER
 
         scores = self._products(self._total)
         best = best_few(scores, _CANDIDATES)
@@ -79,12 +74,12 @@ class WordScorer:
         return self._total + csr_array(marks.like_weights[None]) @ marks.liked_vectors
 
     def _products(self, total: csr_array) -> Floats:
-        return np.asarray(self._index.matrix @ self._weights(total) / self._divisor)
+        return np.asarray(self._index.matrix @ self._weights(total))
 
-    def _weights(self, total: csr_array, smoothing: float = _SMOOTHING) -> Floats:
+    def _weights(self, total: csr_array) -> Floats:
         """A weight for each term, from one row with the sum of some vectors."""
         idf = self._index.idf
         rarity = (idf[total.indices] / self._index.max_idf) ** _RARITY_POWER
         weights = np.zeros(len(idf), np.float32)
-        weights[total.indices] = (np.sqrt(total.data + smoothing) - smoothing**0.5) * rarity
+        weights[total.indices] = (np.sqrt(total.data + _SMOOTHING) - _SMOOTHING**0.5) * rarity
         return weights

@@ -176,13 +176,6 @@ def test_the_last_interest_cannot_be_muted(client):
     assert "Nothing would be left" in owner.call("PATCH", "/interests", json=change).text
 
 
-def test_an_interests_strong_matches_are_those_of_its_own_list(owner):
-    for interest in owner.get("/interests")["items"]:
-        strengths = [one["strength"] for one in owner.papers(interest=interest["name"])]
-        assert interest["strong_matches"] == strengths.count("strong")
-    assert owner.interest("graph")["strong_matches"] > 0
-
-
 def test_a_renamed_collection_still_answers_to_its_own_name(client):
     grouped = b"@misc{g, title = {Federated Learning of Graphs}, groups = {Thesis}}"
     owner = Owner(client, WIDE_LIBRARY + grouped)

@@ -225,15 +225,10 @@ def test_a_search_page_exports_its_papers(owner):
     assert keys(entry.title for entry in read(exported.data).papers) == ["gui", "caches"]
 
 
-def test_a_sentence_is_ranked_by_similarity_and_that_is_said(client):
-    owner, sentence = Owner(client), "how to keep the data private in federated learning on phones"
-    found = owner.get("/search", q=sentence)
-    assert found["by_similarity"]
-    assert "Federated" in found["items"][0]["title"]
-    assert "ranked by similarity" in client.get(f"{owner.page}/search?q={sentence}").text
-    assert not [
-        title
-        for title in owner.titles("/search", q=f"{sentence} -federated")
-        if "Federated" in title
-    ]
-    assert not owner.get("/search", q="federated")["by_similarity"]
+def test_a_sentence_is_ranked_by_similarity_and_that_is_said(owner):
+    sentence = "how to shrink the KV cache of an LLM on phones"
+    assert owner.get("/search", q=sentence)["by_similarity"]
+    assert keys(owner.titles("/search", q=sentence))[0] == "cache"
+    assert "ranked by similarity" in owner.client.get(f"{owner.page}/search?q={sentence}").text
+    assert "cache" not in keys(owner.titles("/search", q=f"{sentence} -keeps"))
+    assert not owner.get("/search", q="cache")["by_similarity"]

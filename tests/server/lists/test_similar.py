@@ -86,5 +86,5 @@ def test_a_misspelt_topic_and_an_unknown_author_are_named(client):
     owner = Owner(client, topics="difusion models")
     made = owner.new_list(follow=["Nobody Atall"])
     page = client.get(f"{owner.page}/lists/{made['id']}").text
-    assert "“difusion”. Did you mean “diffusion”?" in page
+    assert "Check the spelling of “difusion”" in page
     assert "no paper by “Nobody Atall”" in page

@@ -16,7 +16,7 @@ from recommender.export.formats import export
 from recommender.identity import words
 from recommender.paper import Paper
 from recommender.reading.formats import find_reader
-from recommender.reading.library import File, Library, parse_files, parse_library
+from recommender.reading.library import File, Library, parse_files
 from recommender.reading.plain_text import is_list_of_topics, single_title
 from recommender.reading.result import ParseResult
 from recommender.text.cleaning import tidy
@@ -77,11 +77,6 @@ class Overview:
 def library_name(names: Sequence[str]) -> str:
     more = len(names) - _NAMED_FILES
     return ", ".join(names[:_NAMED_FILES])[:180] + (f" and {more:,} more" if more > 0 else "")
-
-
-def from_files(files: Sequence[File]) -> Upload:
-    """Nothing is looked up."""
-    return Upload(library_name([file.name for file in files]), parse_library(files))
 
 
 def from_input(

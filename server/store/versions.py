@@ -45,7 +45,6 @@ class Provenance:
     has_plugin: bool = False  # the Zotero plugin is its origin
     declined: list[str] = field(default_factory=list)  # the origin's entries, while not in use
     additions: list[str] = field(default_factory=list)  # added by the owner, beside the origin's
-    imports: list[str] = field(default_factory=list)  # recommendations that came back in bulk
     departed: dict[str, str] = field(default_factory=dict)  # when each first came, in ISO 8601
 
 

@@ -16,7 +16,7 @@ from server.store.tables.zotero import zotero_accounts
 from server.zotero.accounts import connect_new
 from server.zotero.sync import sync_due_accounts
 from tests.server.owner import import_library
-from tests.support import LIBRARY, WIDE_LIBRARY, invented_papers, paper
+from tests.support import LIBRARY, WIDE_LIBRARY, invented_papers, paper, read
 from tests.zotero_stand_in import KEY, Zotero
 
 
@@ -42,7 +42,7 @@ def _upload(instance):
 
 def _upload_again(instance):
     (library,) = libraries.all_libraries(instance)
-    upload = libraries.from_files([File("new.bib", LIBRARY)])
+    upload = libraries.Upload("new.bib", read(LIBRARY))
     libraries.replace_library(instance, library.id, upload, is_confirmed=True)
 
 

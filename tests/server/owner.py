@@ -5,13 +5,14 @@ import re
 
 import feedparser
 
-from server.services.libraries import create_library, from_files
+from recommender.reading.library import parse_library
+from server.services.libraries import Upload, create_library
 from server.services.tokens import operator_token
 from tests.support import WIDE_LIBRARY
 
 
 def import_library(instance, files):
-    return create_library(instance, from_files(files))
+    return create_library(instance, Upload(files[0].name, parse_library(files)))
 
 
 class Owner:

@@ -38,7 +38,9 @@ def populate(instance, zotero, entries):
     owner.new_list(name="Quiet", require=["kettle"])
     main = owner.get("/lists")["items"][0]["id"]
     add_recipients(instance, main, "json://hook.invalid/token", is_operator=True)
-    owner.ok("PATCH", f"/lists/{main}", json={"exclude": ["teapot"]})  # its refill is not sent yet
+    owner.ok("PATCH", f"/lists/{main}", json={"exclude": ["teapot"]})
+    assert owner.ok("POST", f"/lists/{main}/editions")["items"]  # its message waits
+    assert owner.call("GET", "/export").status_code == 200
     owner.ok("PUT", f"/lists/{main}/share", json={})
     owner.ok("PUT", "/reading-list/share", json={"title": "Journal club", "show_private": True})
     owner.upload(b"@misc{a, title = {Survival Analysis}}", "/selection")

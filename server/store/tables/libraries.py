@@ -51,16 +51,7 @@ provenances = Table(
     Column("has_plugin", Boolean, nullable=False),
     Column("declined", JSON, nullable=False),
     Column("additions", JSON, nullable=False),
-    Column("imports", JSON, nullable=False),
     Column("departed", JSON, nullable=False),
-)
-
-# The recommendations that a library's owner has downloaded.
-exported_papers = Table(
-    "exported_papers",
-    metadata,
-    Column("library_id", String, child_of("libraries.id"), primary_key=True),
-    Column("paper_id", String, child_of("papers.id"), primary_key=True, index=True),
 )
 
 pending_uploads = Table(

@@ -30,7 +30,7 @@ def test_an_owner_downloads_all_of_their_own_data_and_no_secret(neighbour, insta
 
     text = archive.read("everything.json").decode()
     everything = json.loads(text)
-    assert all(rows for name, rows in everything.items() if name != "exported_papers")
+    assert all(everything.values())
     assert {"marks", "lists", "interests", "edition_items", "zotero_items"} <= set(everything)
     assert "Ask Zoë" in text
     [account] = contents(instance)["zotero_accounts"]
@@ -51,7 +51,6 @@ def test_deleting_a_library_leaves_every_table_as_it_was(neighbour, instance, zo
     assert {name for name, rows in contents(instance).items() if not rows} <= {
         "look_ups",
         "watches",
-        "exported_papers",
     }
     assert owner.call("DELETE").status_code == 204
     assert contents(instance) == before

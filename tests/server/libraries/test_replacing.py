@@ -9,6 +9,7 @@ import zipfile
 
 import pytest
 
+from server.services.recipients import add_recipients
 from server.services.tokens import issue_token
 from server.services.versions import delete_old_versions
 from server.services.watching import reread_changed_files, watch_files
@@ -299,9 +300,10 @@ def test_a_real_library_after_the_sample_starts_the_feed_again(owner, client):
     sent = [item.title for item in owner.feed()]
     assert sent == [item.title for item in fresh.feed()]
     assert of_the_sample - set(sent)
+    papers = [item.title for item in owner.feed() if "notice" not in item.id]
     assert ranking(owner) == ranking(fresh)
-    owner.upload(OTHER_LIBRARY)
-    assert [item.title for item in owner.feed()] == sent
+    owner.upload(OTHER_LIBRARY)  # what a real library was sent stays
+    assert {item.title for item in owner.feed() if "notice" not in item.id} > set(papers)
 
 
 def test_typed_topics_do_not_split_at_and(client):
@@ -310,11 +312,12 @@ def test_typed_topics_do_not_split_at_and(client):
     assert names == {"vision and language navigation", "graphs", "diffusion"}
 
 
-def test_the_address_of_any_refused_form_can_be_opened(owner, client):
+def test_the_address_of_any_refused_form_can_be_opened(owner, client, instance):
     assert owner.submit("/file", **file(b"kettles")).status_code == 400
     assert client.get(f"{owner.page}/file").location == f"{owner.page}/about"
     values = {"list_id": owner.get("/lists")["items"][0]["id"], "paper_id": owner.papers()[0]["id"]}
-    values |= {"source_id": "1", "target_id": "1"}
+    [added] = add_recipients(instance, values["list_id"], "json://127.0.0.1/", is_operator=True)
+    values |= {"source_id": "1", "target_id": added.id, "recipient_id": added.id}
     for rule in client.application.url_map.iter_rules():
         if "GET" not in rule.methods and not rule.rule.startswith("/api/"):
             path = re.sub(r"<(?:\w+:)?(\w+)>", lambda m: values.get(m[1], owner.id), rule.rule)

@@ -43,7 +43,8 @@ def test_saved_papers_keep_their_places_and_dismissed_ones_are_left_out(owner, p
     for place, state in {0: "saved", 1: "saved", 3: "dismissed", 6: "read"}.items():
         owner.mark(by_title[top[place]], state=state)
     owner.mark(earlier, state=None)
-    assert exported(press_export(owner, page, top=20)) == top[:3] + top[4:]
+    button = {"top": 20} if path else {"only": "new"}
+    assert exported(press_export(owner, page, **button)) == top[:3] + top[4:]
 
 
 @pytest.mark.parametrize(

@@ -81,9 +81,7 @@ def test_on_a_full_disk_the_service_starts_for_reading_and_heals(instance, clien
             assert "free space" in refused.json()["error"]["message"]
 
             limit_files(process.pid, psutil.RLIM_INFINITY)
-            eventually(
-                lambda: web.post("/api/v1/libraries", files={"file": LIBRARY}).is_success, 10
-            )
+            eventually(lambda: web.post("/api/v1/libraries", files={"file": LIBRARY}).is_success)
         finally:
             process.kill()
 

@@ -1,4 +1,4 @@
-"""Every version of a library, where its entries came from, and the papers that it has exported."""
+"""Every version of a library, and where its entries came from."""
 
 import hashlib
 import json
@@ -37,20 +37,6 @@ def upgrade() -> None:
         "DELETE FROM zotero_accounts WHERE disconnected_at IS NOT NULL "
         "AND synced_at < (SELECT updated_at FROM libraries WHERE id = library_id)"
     )
-    op.create_table(
-        "exported_papers",
-        sa.Column("library_id", sa.String(), nullable=False),
-        sa.Column("paper_id", sa.String(), nullable=False),
-        _child("exported_papers", "library_id", "libraries.id"),
-        _child("exported_papers", "paper_id", "papers.id"),
-        sa.PrimaryKeyConstraint("library_id", "paper_id", name=op.f("pk_exported_papers")),
-    )
-    op.create_index(op.f("ix_exported_papers_paper_id"), "exported_papers", ["paper_id"])
-
-
-def _child(table: str, column: str, parent: str) -> sa.ForeignKeyConstraint:
-    name = op.f(f"fk_{table}_{column}")
-    return sa.ForeignKeyConstraint([column], [parent], name=name, ondelete="CASCADE")
 
 
 def _create_provenances() -> sa.Table:
@@ -60,9 +46,13 @@ def _create_provenances() -> sa.Table:
         sa.Column("has_plugin", sa.Boolean(), nullable=False),
         sa.Column("declined", sa.JSON(), nullable=False),
         sa.Column("additions", sa.JSON(), nullable=False),
-        sa.Column("imports", sa.JSON(), nullable=False),
         sa.Column("departed", sa.JSON(), nullable=False),
-        _child("provenances", "library_id", "libraries.id"),
+        sa.ForeignKeyConstraint(
+            ["library_id"],
+            ["libraries.id"],
+            name=op.f("fk_provenances_library_id"),
+            ondelete="CASCADE",
+        ),
         sa.PrimaryKeyConstraint("library_id", name=op.f("pk_provenances")),
     )
 
@@ -82,7 +72,6 @@ def _provenance(db: sa.Connection, library_id: str, name: str, change: Any) -> d
             for record in undone
         ],
         "additions": [],
-        "imports": [],
         "departed": change.departed,
     }
 

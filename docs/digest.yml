@@ -46,9 +46,17 @@ jobs:
           python-version: "3.12"
       - name: Install bibscout
         run: pip install --quiet "$PACKAGE"
+      - name: Keep the sources' downloads, so that a conference is fetched once a week
+        uses: actions/cache@v4
+        with:
+          path: |
+            ~/.local/share/bibscout/cache/*/downloads
+            ~/.local/share/bibscout/cache/*/given
+          key: sources-${{ github.run_id }}
+          restore-keys: sources-
       - id: pages
         if: env.PAGES == 'true'
-        uses: actions/configure-pages@v5
+        uses: actions/configure-pages@v6
       - name: Add an edition
         id: edition
         env:
@@ -70,7 +78,7 @@ jobs:
           exit 1
       - id: upload
         if: ${{ !cancelled() && env.PAGES == 'true' && hashFiles('site/index.html') != '' }}
-        uses: actions/upload-pages-artifact@v4
+        uses: actions/upload-pages-artifact@v5
         with:
           path: site
 
@@ -86,4 +94,4 @@ jobs:
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -1,12 +1,15 @@
 """Loading the catalogue and its index for a command that runs without the service."""
 
 import hashlib
+import json
 import logging
 import time
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
 from typing import TypeVar
 
-from recommender.caching import keep_latest
+from recommender.caching import keep_latest, write_cache
 from recommender.counts import Counts
 from recommender.embeddings import Embedder, EmbeddingModel, Embeddings
 from recommender.errors import BibscoutError
@@ -74,7 +77,7 @@ def _given_index(settings: Settings, given: Sequence[str], skips_failed: bool) -
         age >= source_for(name).refresh_interval.total_seconds() for name in names
     ):
         try:
-            papers, warnings, complete = _fetch_and_merge(settings.fetcher(), names, skips_failed)
+            papers, warnings, complete = _fetch_and_merge(settings, names, skips_failed)
         except BibscoutError as error:
             if not counts:
                 raise
@@ -115,14 +118,18 @@ def _name_of(source: str) -> str:
 
 
 def _fetch_and_merge(
-    fetcher: Fetcher, names: list[str], skips_failed: bool
+    settings: Settings, names: list[str], skips_failed: bool
 ) -> tuple[list[Paper], list[str], bool]:
     """Return the papers, the warnings, and whether every source gave a complete part."""
+    fetcher = settings.fetcher()
 
     def fetch(name: str) -> FetchReport:
         if name == SAMPLE_SOURCE:
             return FetchReport(name, {name: FetchResult(sample_papers())})
-        report = fetcher.fetch(name)
+        if len(names) > 1 and source_for(name).is_named:
+            report = _fetch_when_due(fetcher, name, settings.index_dir / "downloads")
+        else:
+            report = fetcher.fetch(name)
         if not report.results:
             raise BibscoutError(report.cause, _REMEDY)
         return report
@@ -132,6 +139,28 @@ def _fetch_and_merge(
     warnings = [warning for report in reports for warning in report.warnings]
     complete = len(reports) == len(names) and all(report.any_complete for report in reports)
     return [work.paper for work in merge(lists)], warnings, complete
+
+
+def _fetch_when_due(fetcher: Fetcher, name: str, folder: Path) -> FetchReport:
+    """Beside a source that changes daily, a conference is still downloaded only once a week."""
+    path = folder / f"{_cache_key([name])}.json"
+    with suppress(OSError, ValueError, TypeError):  # missing or damaged
+        fetched_at, warnings, parts = json.loads(path.read_bytes())
+        age = time.time() - fetched_at + _EARLY_SECONDS
+        if 0 < age < source_for(name).refresh_interval.total_seconds():
+            results = {
+                part: FetchResult(list(map(Paper.from_record, parts[part]))) for part in parts
+            }
+            return FetchReport(name, results | {"": FetchResult([], warnings)})
+    report = fetcher.fetch(name)
+    if not report.needs_retry:
+        parts = {
+            part: [paper.to_record() for paper in result.papers]
+            for part, result in report.results.items()
+        }
+        write_cache(path, json.dumps([time.time(), report.warnings, parts]).encode())
+        keep_latest(path, 24)
+    return report
 
 
 def _cache_key(names: list[str]) -> str | None:

@@ -6,14 +6,15 @@ import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.sparse import csr_array, diags_array
 from scipy.spatial.distance import squareform
-from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.neighbors import kneighbors_graph
 from sklearn.preprocessing import normalize
 
 from recommender.arrays import Floats, Integers, best_few
-from recommender.index import CatalogIndex
+from recommender.counts import count_texts
+from recommender.index import CatalogIndex, select_columns
 from recommender.paper import Paper
-from recommender.text.terms import analyze, subject_title
+from recommender.text.terms import subject_title
 
 MIN_SIZE = 3  # entries
 
@@ -33,15 +34,16 @@ _SAME, _ALIKE, _RELATED = 0.6, 0.3, 0.05
 
 def library_vectors(entries: Sequence[Paper]) -> csr_array:
     """TF-IDF within the library, so that its topics do not depend on the catalogue's field."""
-    terms = [
-        _TITLE_WEIGHT * analyze(subject_title(entry)) + analyze(entry.abstract[:_ABSTRACT_LENGTH])
-        for entry in entries
-    ]
-    tfidf = TfidfVectorizer(analyzer=list, sublinear_tf=True, min_df=2, dtype=np.float32)
-    try:
-        return csr_array(tfidf.fit_transform(terms))
-    except ValueError:  # no two entries share a term
+    titles = count_texts(list(map(subject_title, entries)))
+    counts = _TITLE_WEIGHT * titles + count_texts(
+        [one.abstract[:_ABSTRACT_LENGTH] for one in entries]
+    )
+    hashes, entries_with = np.unique(counts.indices, return_counts=True)
+    if not len(shared := hashes[entries_with >= 2]):
         return csr_array((len(entries), 1), dtype=np.float32)
+    return csr_array(
+        TfidfTransformer(sublinear_tf=True).fit_transform(select_columns(counts, shared))
+    )
 
 
 def cluster(

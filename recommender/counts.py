@@ -44,10 +44,14 @@ def term_hashes(terms: Sequence[str]) -> Integers:
     return np.array([abs(murmurhash3_32(term)) % _HASHES for term in terms], np.int32)
 
 
+def count_texts(texts: Sequence[str]) -> csr_array:
+    return _hashed(texts, analyze)
+
+
 def count_terms(papers: Sequence[Paper]) -> tuple[csr_array, csr_array]:
     """The counts of whole papers, in which titles count twice, and those of titles alone."""
-    titles = _TITLE_WEIGHT * _hashed(list(map(subject_title, papers)), analyze)
-    return titles + _hashed([paper.abstract for paper in papers], analyze), titles
+    titles = _TITLE_WEIGHT * count_texts(list(map(subject_title, papers)))
+    return titles + count_texts([paper.abstract for paper in papers]), titles
 
 
 def count_keys(papers: Sequence[Paper]) -> csr_array:

@@ -58,7 +58,7 @@ class CatalogIndex:
 
     def vectorize(self, papers: Sequence[Paper]) -> csr_array:
         """TF-IDF vectors of any papers, with the columns of `matrix`."""
-        return _select(self._weigh(count_terms(papers)[0]), self._hashes)
+        return select_columns(self._weigh(count_terms(papers)[0]), self._hashes)
 
     def vectors_of(self, papers: Sequence[Paper]) -> csr_array:
         """Like `vectorize`, but the catalogue's own papers are not counted again."""
@@ -77,7 +77,7 @@ class CatalogIndex:
     def vectorize_entries(self, entries: Sequence[Paper]) -> csr_array:
         """The title is half of each, so that entries with and without abstracts are comparable."""
         whole, titles = map(self._weigh, count_terms(entries))
-        return _select(_unit_rows(whole + titles), self._hashes)
+        return select_columns(_unit_rows(whole + titles), self._hashes)
 
     def _weigh(self, counts: csr_array) -> csr_array:
         """Unit rows that still have the terms that the catalogue lacks.
@@ -110,7 +110,7 @@ class CatalogIndex:
         """Pairs of an entry's position and a row that share a key, or have close abstracts."""
         keys = count_keys(entries)
         wanted = np.unique(keys.indices)
-        by_key = _select(keys, wanted) @ _select(self._keys, wanted).T
+        by_key = select_columns(keys, wanted) @ select_columns(self._keys, wanted).T
 
         vectors = self.vectorize_entries(entries) if vectors is None else vectors
         has_abstract = diags_array(np.array([bool(entry.abstract) for entry in entries], float))
@@ -210,7 +210,7 @@ def _positions(table: Integers, values: Integers) -> Integers:
     return np.where(table[positions] == values, positions, -1)
 
 
-def _select(matrix: csr_array, hashes: Integers) -> csr_array:
+def select_columns(matrix: csr_array, hashes: Integers) -> csr_array:
     """`matrix[:, hashes]`, for which SciPy would make a table of all 2²⁴ columns."""
     columns = _positions(hashes, matrix.indices)
     is_kept = columns >= 0

@@ -6,9 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
+from scipy.sparse import csr_array
+
 from recommender.index import CatalogIndex
 from recommender.paper import Paper
-from recommender.text.terms import analyze, as_word, phrase_for, subject_title, tokens
+from recommender.text.terms import as_word, phrase_for, subject_title, tokens
 
 Phrase = tuple[str, ...]  # a hyphenated compound is one item, so that no phrase splits it
 
@@ -107,21 +109,22 @@ class TitlePhrases:
 
 
 def missing_phrases(
-    index: CatalogIndex, best: Sequence[Paper], entries: Sequence[Paper]
+    index: CatalogIndex, best: Sequence[Paper], entry_vectors: csr_array
 ) -> list[str]:
     """Phrases that are common in the best matches' titles and rare in the library.
 
     A field changes its words, so these are often what its new papers call an old subject.
     """
-    in_library = [set(analyze(f"{entry.title}. {entry.abstract}")) for entry in entries]
+    in_library, entries = entry_vectors.tocsc(), entry_vectors.shape[0]
     titles, scored = TitlePhrases(index, best), []
     for phrase, having in titles.whole(range(len(best))).items():
         pairs = list(map(" ".join, pairwise(_words(phrase))))
         if not pairs or len(having) < _MIN_MATCHES:
             continue
-        share = sum(terms.issuperset(pairs) for terms in in_library) / max(len(entries), 1)
+        columns = index.columns(pairs)
+        share = (in_library[:, columns].sign().sum(axis=1) == len(pairs)).sum() / max(entries, 1)
         if share <= _RARE_IN_LIBRARY * len(having) / len(best):
-            rarity = float(index.idf[index.columns(pairs)].max())
+            rarity = float(index.idf[columns].max())
             scored.append((len(having) * rarity**2 * len(pairs) ** 0.5, phrase, having))
     return list(titles.spell(scored))
 

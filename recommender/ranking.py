@@ -43,11 +43,15 @@ _MIN_GOOD_LIMIT = 40
 _STRONG_SHARE = 0.25  # of that limit
 _TOP = 20  # the papers that `little_fits` looks at
 
-_QUOTA_OFFSET = 17  # no quota for a minor interest applies to these first places
+_QUOTA_OFFSET = 17  # no quota for a minor interest or for likes applies to these first places
 _QUOTA_SPACING = 8  # which gives a full quota about five of the first fifty places
 _QUOTA_PAPERS = 25
 _QUOTA_FIT = 0.1
 _ENTRIES_FOR_FULL_QUOTA = 25
+_LIKES_FOR_FULL_QUOTA = 3
+_LATEST_LIKES, _LIKE_NEIGHBOURS = 20, 10
+_LIKE_PRODUCT = 0.08  # of a like's main terms with a paper on its subject
+_IN_SIGHT = 0.05  # a like gets no quota if half its neighbours are in this part of the list
 
 
 @dataclass(frozen=True)
@@ -129,7 +133,11 @@ class Ranker:
             shown &= followed | ~self.authors.by_known_authors
 
         order = _by_score(shown, scores)
-        quotas = self._interest_quotas(order, shown & (self.levels.factors == 1))
+        may_rise = shown & (self.levels.factors == 1)
+        quotas = [
+            *self._interest_quotas(order, may_rise),
+            *self._like_quota(marks, order, may_rise),
+        ]
         order = _promote(order, quotas)
         limit = max(round(_GOOD_PER_ROOT * math.sqrt(len(order))), _MIN_GOOD_LIMIT)
         good = self._count_good(order[:limit], quotas)
@@ -189,6 +197,22 @@ class Ranker:
                 rows = rows[closeness.fits(rows) >= _QUOTA_FIT]
                 quotas.append(Quota(rows, _QUOTA_OFFSET, _QUOTA_SPACING / share))
         return quotas
+
+    def _like_quota(self, marks: Marks, order: Integers, shown: Mask) -> list[Quota]:
+        """For likes that are too far from the library to move it, the papers nearest to them."""
+        if not marks.liked:
+            return []
+        near = self.index.neighbours(marks.liked_vectors[-_LATEST_LIKES:], _LIKE_NEIGHBOURS)
+        near.data *= shown[near.indices] & (near.data >= _LIKE_PRODUCT)
+        in_sight = np.zeros(len(shown))
+        in_sight[order[: int(_IN_SIGHT * len(order))]] = 1
+        distant = np.flatnonzero(2 * (near.sign() @ in_sight) < near.sign().sum(axis=1))
+        if not len(distant):
+            return []
+        totals = near[distant].sum(axis=0)
+        rows = best_few(totals, min(int(np.count_nonzero(totals)), _QUOTA_PAPERS))
+        share = min(len(distant) / _LIKES_FOR_FULL_QUOTA, 1)
+        return [Quota(rows, _QUOTA_OFFSET, _QUOTA_SPACING / share)]
 
     def _count_good(self, rows: Integers, quotas: list[Quota]) -> int:
         """How many of these first papers are strong or fair matches."""

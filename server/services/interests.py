@@ -56,7 +56,7 @@ def suggested_phrases(instance: Instance, library: StoredLibrary) -> list[str]:
         return []
     best = [ranking.index.papers[row] for row in ranking.order[:_MATCHES_FOR_PHRASES].tolist()]
     taken = {interest.name.lower() for interest in ranking.profile.interests}
-    phrases = missing_phrases(ranking.index, best, ranking.profile.entries)
+    phrases = missing_phrases(ranking.index, best, ranking.profile.vectors)
     return [phrase for phrase in phrases if phrase.lower() not in taken]
 
 

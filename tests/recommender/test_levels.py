@@ -94,14 +94,17 @@ def test_a_found_interest_sinks_or_leaves(icml_index, exported, level):
 def test_subjects_alone_take_turns(icml_index):
     sentence = "I want to learn which variables cause which from observational data"
     hits = icml_index.rank([], 20, more=["protein design", sentence])
-    assert about("protein", hits) == 10
+    assert brought(hits, "protein design") == 10
     assert about("caus", hits) >= 8
 
 
 def test_the_words_that_a_field_now_uses_are_suggested(icml_index, exported):
     library = exported("deepfakes.bib")
     best = [hit.paper for hit in icml_index.rank(library, 300)]
-    assert any("AI-generated" in phrase for phrase in missing_phrases(icml_index, best, library))
+    assert any(
+        "AI-generated" in phrase
+        for phrase in missing_phrases(icml_index, best, icml_index.vectorize(library))
+    )
 
 
 @pytest.mark.parametrize("name", ["robot-rl.bib", "continual-learning.bib", "deepfakes.bib"])

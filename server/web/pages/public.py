@@ -4,7 +4,7 @@ from http import HTTPStatus
 from typing import Any
 
 from apiflask import APIBlueprint
-from flask import Response, redirect, render_template, request, url_for
+from flask import Response, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from feeds.syndication import FeedFormat
@@ -20,6 +20,8 @@ from server.web.plan_files import plan_download
 from server.web.security import Guard, guard
 
 blueprint = APIBlueprint("public", __name__, enable_openapi=False)
+
+_MINE = "mine"  # in place of an id: the library that the browser opened last
 
 
 @blueprint.get("/feeds/<feed_token>/<any(rss, atom):format_>.xml")
@@ -53,8 +55,12 @@ def paper(paper_id: str) -> ResponseReturnValue:
     found = get_paper(instance(), paper_id)
     if library_id := request.args.get("library"):
         values: dict[str, Any] = {"paper_id": found.id, "mark": request.args.get("mark")}
-        if any(library.id == library_id for library in access.owned_libraries()):
-            return redirect(url_for("pages.paper", library_id=library_id, **values))
+        for library in access.owned_libraries():
+            if library_id in {library.id, _MINE}:
+                return redirect(url_for("pages.paper", library_id=library.id, **values))
+        if library_id == _MINE:
+            flash("This browser holds no library. Open your owner link, or start one.", "warning")
+            return redirect(url_for("pages.home"))
         return redirect(url_for(".paper", **values))
     if found.id != paper_id:
         return redirect(url_for(".paper", paper_id=found.id), 301)

@@ -5,7 +5,8 @@ import pytest
 from server.services.recipients import send_due_messages
 from tests.receivers import SECRET, Webhook
 from tests.server.owner import Owner
-from tests.server.web.reading_pages import link_on, press, text_of
+from tests.server.web.reading_pages import link_on, press, text_of, titles_on
+from tests.support import LIBRARY
 
 
 @pytest.fixture
@@ -78,3 +79,28 @@ def test_a_visitor_is_told_how_to_add_an_address_and_cannot_add_a_webhook(owner,
     for foreign in (path, f"{owner.list}/recipients"):
         assert client.get(f"{visitor.page}{foreign}/{added['id']}").status_code == 404
         assert visitor.submit(f"{foreign}/{added['id']}", label="Mine").status_code == 404
+
+
+def test_a_visitor_saves_from_a_shared_list_into_their_own_library(owner, client):
+    link = owner.ok("PUT", f"{owner.list}/share", json={})["links"]["page"]
+    browser = client.application.test_client()
+    assert ">Save</button>" not in browser.get(link).text
+    visitor = Owner(browser, LIBRARY)
+    back = press(browser, browser.get(link).text, "Save")
+    assert "Shared with you" in back
+    assert visitor.titles("/reading-list") == titles_on(back)[:1]
+    assert owner.titles("/reading-list") == []
+
+
+def test_a_feeds_paper_says_how_to_get_the_save_button(owner, client):
+    browser = client.application.test_client()
+    address = f"/papers/{owner.papers()[0]['id']}?library={owner.id}"
+    page = browser.get(address, follow_redirects=True).text
+    assert len(titles_on(page)) == 10
+    assert "@inproceedings" in page
+    assert ">Save</button>" not in page
+
+    in_library = link_on(page, "open this paper in your library")
+    assert "holds no library" in browser.get(in_library, follow_redirects=True).text
+    browser.get(owner.links["page"])
+    assert ">Save</button>" in browser.get(in_library, follow_redirects=True).text

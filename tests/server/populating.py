@@ -13,6 +13,10 @@ from tests.zotero_stand_in import KEY, USER
 
 def populate(instance, zotero, entries):
     owner = Owner(create_app(instance).test_client(), entries)
+    main = owner.get("/lists")["items"][0]["id"]
+    add_recipients(instance, main, "json://hook.invalid/token", is_operator=True)
+    assert owner.ok("POST", f"/lists/{main}/editions")["items"]  # its message waits
+
     thesis = zotero.personal.add_collection("Thesis")
     for number, entry in enumerate(read(entries).papers):
         zotero.personal.add(entry.title, collections=[thesis] * (number < 4))
@@ -36,10 +40,7 @@ def populate(instance, zotero, entries):
         zone="Asia/Tokyo",
     )  # fmt: skip
     owner.new_list(name="Quiet", require=["kettle"])
-    main = owner.get("/lists")["items"][0]["id"]
-    add_recipients(instance, main, "json://hook.invalid/token", is_operator=True)
     owner.ok("PATCH", f"/lists/{main}", json={"exclude": ["teapot"]})
-    assert owner.ok("POST", f"/lists/{main}/editions")["items"]  # its message waits
     assert owner.call("GET", "/export").status_code == 200
     owner.ok("PUT", f"/lists/{main}/share", json={})
     owner.ok("PUT", "/reading-list/share", json={"title": "Journal club", "show_private": True})

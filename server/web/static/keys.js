@@ -123,8 +123,11 @@ document.addEventListener("focusin", (event) => {
   current?.classList.remove("current");
   (current = card).classList.add("current");
 });
-addEventListener("beforeunload", () => history.replaceState({ card: current?.id }, ""));
-document.addEventListener("click", () => history.replaceState({ card: current?.id }, ""));
+// Changing the entry of a form's answer would make Back ask for the empty form instead.
+if (!("posted" in document.body.dataset)) {
+  addEventListener("beforeunload", () => history.replaceState({ card: current?.id }, ""));
+  document.addEventListener("click", () => history.replaceState({ card: current?.id }, ""));
+}
 
 const helpButton = document.querySelector("[data-show-keys]");
 helpButton.hidden = false;

@@ -146,7 +146,7 @@ def test_in_a_browser_from_a_draft_to_an_export_and_back(owner, serve, browser):
     expect(export).to_be_disabled()
     first.get_by_label("Export").check()
     first.get_by_role("button", name="Save").click()
-    expect(page.locator("#toast")).to_contain_text("Saved")
+    expect(page.get_by_role("status").filter(has_text="Saved")).to_be_attached()
 
     first.get_by_role("link", name=CLOSEST.title).click()
     expect(page.locator("h1")).to_have_text(CLOSEST.title)

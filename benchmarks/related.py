@@ -9,7 +9,7 @@ import lzma
 import random
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -22,12 +22,13 @@ from recommender.reading.library import File, parse_library
 from recommender.writing.document import Section
 from recommender.writing.drafts import Draft
 from recommender.writing.related import find_related
+from seeds.files import read_path
 
 _TOP = 20
 _DRAFTS_PER_LIBRARY = 25
 _TEAM_DRAFTS = 1000
 _CITED = 20
-_JOINED_DRAFTS = 200
+_JOINED_DRAFTS = 100
 _PER_THIRD = 10
 _DISCOUNTS = 1 / np.log2(np.arange(2, _TOP + 2))
 
@@ -41,9 +42,10 @@ class Task:
 
 
 def run(data: Path) -> None:
+    _print_thirds(_index_of(read_path(data / "icml-site").papers))
     content = lzma.decompress((data / "scale/papers.json.xz").read_bytes())
-    index = Index.build(parse_library([File("", content)]).papers, cache_dir=CACHE)
-    rankers = {"Plain cosine": _cosine, "As a one-entry library": _as_library, "related": _related}
+    index = _index_of(parse_library([File("", content)]).papers)
+    rankers = {"Plain cosine": _cosine, "related": _related}
     tasks = {
         "Two authors in common": list(_by_team(index)),
         "In the same bibliography": list(_by_bibliography(index, data, 0)),
@@ -56,7 +58,11 @@ def run(data: Path) -> None:
         rows.append((name, len(group), *means, gain(results[-1], results[0])))
     headings = ("Related means", "Drafts", *rankers, "Gain on cosine (95% interval)")
     print_table(f"Related work, nDCG@{_TOP} among {len(index.papers):,} papers", headings, rows)
-    _print_thirds(index)
+
+
+def _index_of(papers: list[Paper]) -> Index:
+    numbered = (replace(paper, id=str(row)) for row, paper in enumerate(papers))
+    return Index.build(numbered, cache_dir=CACHE)
 
 
 def _print_thirds(index: Index) -> None:
@@ -83,7 +89,7 @@ def _print_thirds(index: Index) -> None:
         for name, of in counts.items()
     ]
     print_table(
-        f"{_JOINED_DRAFTS} drafts of three abstracts: a third's {_PER_THIRD} papers in the top 30",
+        f"{_JOINED_DRAFTS} drafts of three ICML abstracts: a third's own papers in the top 30",
         ("Ranked", "Mean", "Worst third", "Drafts with a third under 3"),
         table,
     )
@@ -143,10 +149,6 @@ def _text_of(task: Task) -> Paper:
 def _cosine(index: Index, task: Task, top: int) -> list[str]:
     cosines = index.cosines(index.vectorize([_text_of(task)]))[0]
     return [index.ids[row] for row in best_few(cosines, top)]
-
-
-def _as_library(index: Index, task: Task, top: int) -> list[str]:
-    return [hit.paper.id for hit in index.rank([_text_of(task)], top)]
 
 
 def _related(index: Index, task: Task, top: int) -> list[str]:

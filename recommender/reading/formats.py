@@ -27,7 +27,7 @@ from recommender.reading import (
 from recommender.reading.archive import Bundle, is_archive, member_names
 from recommender.reading.files import MAX_FILE_BYTES, MAX_LINES, MAX_PDFS, File, Folder
 from recommender.reading.result import ParseResult
-from recommender.reading.tables import no_title_column
+from recommender.reading.tables import field_of, no_title_column
 from recommender.reading.xml_records import root_name
 
 
@@ -188,6 +188,8 @@ def _check_plain_text(file: File) -> None:
         if re.search(pattern, head):
             raise _refusal(file, description, _GIVE_BIB)
     lines = [line.strip()[:1000] for line in head.split("\n") if line.strip()] or [""]
+    if _is_header(lines[0]):
+        raise no_title_column(file.name)
     if not find_references(head):
         short = [line for line in lines if len(line) < _SHORTEST_PARAGRAPH]
         for pattern, description, remedy in _LISTS:
@@ -233,3 +235,7 @@ def _is_table(lines: list[str]) -> bool:
         re.search(rf"{separator}\S", rows[0]) and len({row.count(separator) for row in rows}) == 1
         for separator in ",;\t"
     )
+
+
+def _is_header(line: str) -> bool:
+    return sum(bool(field_of(cell)) for cell in re.split("[,;\t]", line)) > 2

@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 
 import click
@@ -36,7 +36,7 @@ from server.cli.ranking import (
     refuse_to_overwrite,
     write_hits,
 )
-from server.cli.reading import is_zotero, read_libraries
+from server.cli.reading import CatalogLoader, is_zotero, read_libraries
 from server.services.catalog import load_index
 from server.settings import load_settings
 
@@ -68,9 +68,10 @@ def related(
     quotes, or “-” to read standard input.
     """
     hits_format(format_, output)
-    draft = _read_draft(source, _read_cited(cited))
+    load = cache(partial(load_index, load_settings(), sources))
+    draft = _read_draft(source, _read_cited(cited, lambda: load().papers))
     refuse_to_overwrite(output, [*draft.paths, *map(Path, [*cited, *sources])])
-    work = find_related(load_index(load_settings(), sources), draft, top)
+    work = find_related(load(), draft, top)
     for line in [work.summary, *work.warnings]:
         click.echo(line, err=True)
     if work.uncited:
@@ -80,13 +81,13 @@ def related(
     write_hits(work.hits, draft.citation_keys, format_, output)
 
 
-def _read_cited(arguments: tuple[str, ...]) -> list[ParseResult]:
+def _read_cited(arguments: tuple[str, ...], load_catalog: CatalogLoader) -> list[ParseResult]:
     """Bibliographies are kept apart and unmerged, since the draft may cite any of their keys."""
     if all(map(os.path.isfile, arguments)):
         results = parse_files(load_file(Path(name)) for name in arguments)
         if not any(result.references for result in results):
             return results
-    library, group = read_libraries(arguments)
+    library, group = read_libraries(arguments, load_catalog)
     papers = [paper for paper in library.papers if not group or group in paper.groups]
     return [ParseResult("--cited", list(enumerate(papers)), citation_keys={*library.citation_keys})]
 

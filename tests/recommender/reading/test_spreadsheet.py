@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from recommender.errors import BibscoutError
 from recommender.reading import spreadsheet
 from recommender.reading.files import File
 from tests.support import read, titles
@@ -131,3 +132,9 @@ def test_a_markdown_tables_rules_and_fences_are_not_rows():
 def test_the_word_title_in_a_text_is_not_a_header():
     text = b"Dear Ida, please send the\ntitle, if you have it\nby Monday.\n"
     assert spreadsheet.detect(File("letter.txt", text)) is None
+
+
+def test_a_table_without_its_title_column_is_not_taken_for_a_list_of_titles():
+    table = "Authors,Publication Year,DOI\nTove Ash,2020,10.5555/1\nOla Birch,2021,\n"
+    with pytest.raises(BibscoutError, match="no title column"):
+        read(table)

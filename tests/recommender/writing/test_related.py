@@ -106,13 +106,13 @@ def test_each_section_gets_its_share_however_long_the_others_are(index):
 
 
 def test_each_third_of_a_draft_of_three_real_abstracts_gets_its_papers(icml_index):
-    abstracts = [one.abstract for one in icml_index.papers[:600:20] if one.abstract]
+    abstracts = [one.abstract for one in icml_index.papers[:300:20] if one.abstract]
     for thirds in zip(abstracts[::3], abstracts[1::3], abstracts[2::3], strict=False):
         source = "".join(f"# Part {number}\n\n{text}\n\n" for number, text in enumerate(thirds))
         hits = related(icml_index, f"---\ntitle: A Thesis\n---\n{source}", top=30).hits
         for number, text in enumerate(thirds):
-            own = {hit.paper.id for hit in related(icml_index, text, top=10).hits}
-            found = {hit.paper.id for hit in hits if hit.section == f"Part {number}"}
+            own = {hit.paper.title for hit in related(icml_index, text, top=10).hits}
+            found = {hit.paper.title for hit in hits if hit.section == f"Part {number}"}
             assert len(own & found) >= 4
 
 

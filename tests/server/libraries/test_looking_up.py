@@ -314,7 +314,8 @@ def test_a_look_up_of_preprints_is_kept_for_its_library_alone(client, instance, 
     page = client.get(owner.submit("/published/look-up").location).text
     assert "<b>1</b> of your 5 preprints" in page
     assert "2 appeared at ICML 2024." in page
-    assert 'name="source" value="icml-2024"' in page
+    is_hosted = bool(instance.settings.database_url)
+    assert ("add <code>icml-2024" if is_hosted else 'name="source" value="icml-2024"') in page
     file = {"file": (io.BytesIO(PREPRINTS), "mine.bib")}
     assert owner.call("POST", "/published", data=file).text.count(JOURNAL) == 1
     assert other.get("/published")["items"] == []

@@ -211,7 +211,7 @@ def test_removing_the_only_chosen_source_gives_every_source_again(instance, clie
     owner = Owner(client).become_operator(instance)
     owner.call("PUT", "/sources", json={"chosen": ["pmlr-306"]})
     owner.call("POST", "/lists", json={"name": "Mine", "sources": ["pmlr-306"]})
-    assert post(client, "/2/remove").status_code == 303
+    assert sources("remove", "pmlr-306").exit_code == 0
     assert owner.get("/sources")["chosen"] == []
     lists = owner.get("/lists")["items"]
     assert [bool(owner.get(f"/lists/{one['id']}/recommendations")["items"]) for one in lists] == [

@@ -45,6 +45,7 @@ _TOP = 20  # the papers that `little_fits` looks at
 
 _QUOTA_OFFSET = 17  # no quota for a minor interest or for likes applies to these first places
 _QUOTA_SPACING = 8  # which gives a full quota about five of the first fifty places
+_QUOTA_TOP = 50
 _QUOTA_PAPERS = 25
 _QUOTA_FIT = 0.1
 _ENTRIES_FOR_FULL_QUOTA = 25
@@ -188,7 +189,8 @@ class Ranker:
     def _interest_quotas(self, order: Integers, shown: Mask) -> list[Quota]:
         """For each interest that has less than its share of the top, its best papers."""
         closeness, quotas = self.closeness, []
-        top = closeness.nearest[order[: _QUOTA_OFFSET + 5 * _QUOTA_SPACING]]
+        first = order[:_QUOTA_TOP]
+        top = closeness.nearest[first[closeness.fits(first) >= _FAIR]]
         for position, interest in enumerate(closeness.interests):
             share = min(interest.size / _ENTRIES_FOR_FULL_QUOTA, 1)
             if len(closeness.interests) > 1 and (top == position).sum() < 3 * share:

@@ -136,9 +136,9 @@ def test_forty_entries_get_their_share(icml_index, exported, minor, major, subje
 def test_a_few_marks_move_a_list_made_from_a_thousand_entries(icml_index, exported):
     library = exported("language-models.bib") + exported("continual-learning.bib")
     before = icml_index.rank(library)
-    liked = [paper for paper in icml_index.papers if "time series" in paper.title.lower()][:3]
+    liked = [one for one in icml_index.papers if "time series forecast" in one.title.lower()][:3]
     after = icml_index.rank(library, liked=liked)
-    assert about("time series", after) >= about("time series", before) + 3
+    assert about("time.series", after) >= about("time.series", before) + 3
     continual = [hit for hit in icml_index.rank(library, 200) if "Continual" in hit.paper.title]
     dismissed, alike = [hit.paper for hit in continual[:10]], continual[10:15]
     order = Ranker(build_profile(icml_index, library)).rank(dismissed=dismissed).order

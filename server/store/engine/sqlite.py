@@ -10,6 +10,7 @@ from typing import Any
 
 from sqlalchemy import URL, Connection, event
 from sqlalchemy.exc import DBAPIError, OperationalError
+from sqlalchemy.pool import ConnectionPoolEntry
 
 from server.errors import StorageError
 from server.store.engine import database
@@ -48,6 +49,7 @@ class SqliteDatabase(database.Database):
         self._path = path
         self._is_read_only = False
         event.listen(self._engine, "do_connect", self._connect)
+        event.listen(self._engine, "checkin", self._close_if_read_only)
         # SQLite would let everyone read it, and gives its log the same mode. Closing a file drops
         # the process's locks on it, so one that exists is not opened.
         with contextlib.suppress(OSError):
@@ -57,9 +59,13 @@ class SqliteDatabase(database.Database):
         self, library_id: str | None
     ) -> contextlib.AbstractContextManager[Connection]:
         if self._is_read_only:
-            self._is_read_only = False
             self.close()  # new connections can write, if space has been freed
         return super()._write_connection(library_id)
+
+    def _close_if_read_only(self, _connection: object, entry: ConnectionPoolEntry) -> None:
+        """One that stayed open in the pool would keep all of the process's others read-only."""
+        if self._is_read_only:
+            entry.close()
 
     def erase_deleted(self) -> None:
         """Empty the write-ahead log, which still holds the pages of what was deleted."""
@@ -93,6 +99,7 @@ class SqliteDatabase(database.Database):
 
     def _begin_write(self, connection: Connection, library_id: str | None) -> None:
         connection.exec_driver_sql("BEGIN IMMEDIATE")
+        self._is_read_only = False
 
     @contextlib.contextmanager
     def _schema_transaction(self, connection: Connection, wait: float) -> Iterator[None]:

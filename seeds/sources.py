@@ -98,10 +98,6 @@ class FetchReport:
         return any(result.complete for result in self.results.values())
 
     @property
-    def all_complete(self) -> bool:
-        return not self.errors and all(result.complete for result in self.results.values())
-
-    @property
     def needs_retry(self) -> bool:
         """False if the parts that failed beside a good one will stay so, as after a 404."""
         is_cut_short = not all(result.complete for result in self.results.values())

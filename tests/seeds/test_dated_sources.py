@@ -52,7 +52,7 @@ def test_every_page_is_read_with_pauses_between(journals, name, waits):
     for number in range(7):
         publish(journals, name, number)
     report = fetch(name)
-    assert report.all_complete
+    assert (report.errors, report.needs_retry) == ([], False)
     assert [(p.title, p.abstract) for p in papers_of(report)] == [
         (p.title, p.abstract) for p in PAPERS
     ]
@@ -116,7 +116,7 @@ def test_biorxivs_total_may_be_too_high(journals):
     pages = iter([page, api.biorxiv_page([], 0)])
     journals.files["details"] = lambda request: reply(next(pages))(request)
     report = fetch(BIORXIV)
-    assert (len(papers_of(report)), report.all_complete) == (1, True)
+    assert (len(papers_of(report)), report.errors, report.needs_retry) == (1, [], False)
 
 
 def test_paging_stops_at_the_limit(journals, monkeypatch):

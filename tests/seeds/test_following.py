@@ -142,7 +142,7 @@ def test_a_failed_look_up_is_no_warning_where_the_feed_has_the_abstract(feed, jo
     journals.files["search"] = journals.files["works"] = reply(status=503)
     feed.write(journal_feed([feed_item(0, PAPERS[0], "Tea is brewed with care. " * 25)]))
     report = feed.fetch()
-    assert (len(feed.papers), report.warnings, report.all_complete) == (1, [], True)
+    assert (len(feed.papers), report.warnings, report.needs_retry) == (1, [], False)
 
 
 def test_no_message_shows_the_key_of_a_private_feed(journals):

@@ -165,7 +165,7 @@ def test_an_empty_answer_of_europe_pmc_is_asked_for_again(journals):
     answers = cycle([reply(b'{"version":"6.9"}'), journals.search])
     journals.files["search"] = lambda request: next(answers)(request)
     report = fetch(PUBMED)
-    assert (len(papers_of(report)), report.all_complete) == (1, True)
+    assert (len(papers_of(report)), report.errors, report.needs_retry) == (1, [], False)
 
 
 def test_a_journal_is_asked_under_all_its_issns_and_gets_its_abstracts(journals):

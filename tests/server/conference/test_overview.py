@@ -156,6 +156,7 @@ def test_the_map_arrives_by_itself_and_opens_a_region_by_keyboard_without_a_scri
     link = serve().upload(WIDE_LIBRARY)["links"]["page"]
     page = browser.new_page()
     page.goto(link)
+    page.locator("#more > summary").click()
     page.get_by_role("link", name="Overview").click()
     expect(page.get_by_text("The map is being made")).to_be_visible()
     expect(page.locator("#map svg")).to_be_visible(timeout=90_000)

@@ -94,7 +94,7 @@ def test_wrong_files_are_explained_and_change_nothing(serve, browser, monkeypatc
     link = serve().upload(LIBRARY)["links"]["page"]
     for data, message in [
         (b"", "wrong.bib is empty"),
-        (b"%PDF-1.7\n", "wrong.bib is a PDF"),
+        (b"%PDF-1.7\n", "wrong.bib is damaged"),
         (b" " * 2_000_000, "larger than the limit of 1 MiB"),
     ]:
         page.goto(link)

@@ -193,7 +193,7 @@ class Ranker:
         top = closeness.nearest[first[closeness.fits(first) >= _FAIR]]
         for position, interest in enumerate(closeness.interests):
             share = min(interest.size / _ENTRIES_FOR_FULL_QUOTA, 1)
-            if len(closeness.interests) > 1 and (top == position).sum() < 3 * share:
+            if len(closeness.interests) > 1 and (top == position).sum() < 4 * share:
                 rows = np.flatnonzero(shown & (closeness.nearest == position))
                 rows = rows[best_few(closeness.cosines[rows], _QUOTA_PAPERS)]
                 rows = rows[closeness.fits(rows) >= _QUOTA_FIT]

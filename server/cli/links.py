@@ -6,13 +6,10 @@ import sys
 import threading
 import webbrowser
 from pathlib import Path
-from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from recommender.atomic_write import atomic_write
-
-if TYPE_CHECKING:
-    from server.settings import Settings
+from server.settings import Settings
 
 _ADDRESS_FILE = "addresses"
 _KEPT_ADDRESSES = 3
@@ -32,7 +29,7 @@ def remember_address(data_dir: Path, address: str) -> None:
         stream.write("\n".join(addresses).encode())
 
 
-def service_address(settings: "Settings") -> str:
+def service_address(settings: Settings) -> str:
     """The public URL, or where the service listens, or else where it last did."""
     if settings.public_url:
         return settings.public_url

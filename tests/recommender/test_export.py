@@ -4,6 +4,7 @@ import json
 import re
 import subprocess
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
@@ -222,17 +223,26 @@ def test_plain_bst_prints_icmls_names_with_capitals(
 
 
 def test_biber_and_pdflatex_take_the_export(papers, tmp_path):
+    """A thousand at a time, since pdfLaTeX's memory holds only a few thousand abstracts."""
     require_tex_packages("biblatex", "etoolbox", "logreq", "kvoptions")
-    (tmp_path / "best.bib").write_text(text_of("biblatex", *papers), encoding="utf-8")
+    starts = range(0, len(papers), 1000)
+    parts = [papers[start : start + 1000] for start in starts]
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(typeset_with_biber, parts, (tmp_path / str(start) for start in starts)))
+
+
+def typeset_with_biber(papers, folder):
+    folder.mkdir()
+    (folder / "best.bib").write_text(text_of("biblatex", *papers), encoding="utf-8")
     document = (
         r"\usepackage[sorting=none]{biblatex}\addbibresource{best.bib}",
         r"\printbibliography",
     )
-    typeset(tmp_path, *document)
-    assert not re.findall("(?:WARN|ERROR) - .*", run(tmp_path, "biber", "main"))
-    keys = re.findall(r"\\entry\{(.*?)\}", (tmp_path / "main.bbl").read_text(encoding="utf-8"))
+    typeset(folder, *document)
+    assert not re.findall("(?:WARN|ERROR) - .*", run(folder, "biber", "main"))
+    keys = re.findall(r"\\entry\{(.*?)\}", (folder / "main.bbl").read_text(encoding="utf-8"))
     assert keys == list(map(citation_key, papers))
-    typeset(tmp_path, *document)
+    typeset(folder, *document)
 
 
 @pytest.mark.parametrize("format_name", ["bibtex", "biblatex", "ris", "csl-json", "csv"])

@@ -1,12 +1,16 @@
 """The overview of a conference, with its map."""
 
 import textwrap
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from itertools import product
+from math import hypot
 
 from flask import flash, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
 from recommender.arrays import Integers
-from recommender.conference.map import HEIGHT, WIDTH
+from recommender.conference.map import HEIGHT, WIDTH, Region
 from recommender.ranking import LITTLE_FITS
 from server.errors import NotFoundError
 from server.services.overviews import Overview
@@ -17,7 +21,26 @@ from server.web.pages.common import OWNED, blueprint, from_query, paging, this_p
 
 _CHOICES = ("region", "interest", "section")
 _LINE_LENGTH = 17
-_LINES = 3
+_LINES = 4
+_LETTER_WIDTH, _LINE_HEIGHT, _GAP = 8.6, 18, 10  # in the map's units, for a wide font
+_SHIFTS = sorted(product(range(-90, 91, 6), repeat=2), key=lambda shift: hypot(*shift))
+
+
+@dataclass(frozen=True)
+class _Label:
+    """A region's name, around a centre."""
+
+    lines: list[str]
+    x: int
+    y: int
+
+    def overlaps(self, other: "_Label") -> bool:
+        letters = max(map(len, self.lines)) + max(map(len, other.lines))
+        lines = len(self.lines) + len(other.lines)
+        return (
+            abs(self.x - other.x) < _LETTER_WIDTH * letters / 2 + _GAP
+            and abs(self.y - other.y) < _LINE_HEIGHT * lines / 2 + _GAP
+        )
 
 
 @blueprint.get(f"{OWNED}/overview")
@@ -27,7 +50,7 @@ def overview(library: StoredLibrary) -> ResponseReturnValue:
         "overview": found,
         "catalog": catalog_status(instance()),
         "dots": _dots,
-        "lines": _lines,
+        "labels_of": _labels,
         "view_box": f"0 0 {WIDTH} {HEIGHT}",
     }
     chosen = {name: request.args.get(name, "") for name in _CHOICES}
@@ -54,7 +77,15 @@ def _dots(points: Integers) -> str:
     return "M%d %dh0" * len(points) % tuple(points.ravel().tolist())
 
 
-def _lines(name: str) -> list[str]:
-    return textwrap.wrap(
-        name, _LINE_LENGTH, break_long_words=False, max_lines=_LINES, placeholder="…"
-    )
+def _labels(regions: Iterable[Region]) -> dict[str, _Label]:
+    """By region id. Each is as near to its region's centre as those before it allow."""
+    placed: dict[str, _Label] = {}
+    for region in sorted(regions, key=lambda region: region.id):
+        lines = textwrap.wrap(
+            region.name, _LINE_LENGTH, break_long_words=False, max_lines=_LINES, placeholder="…"
+        )
+        centred = _Label(lines, region.x, region.y)
+        moved = (replace(centred, x=region.x + right, y=region.y + down) for right, down in _SHIFTS)
+        free = (label for label in moved if not any(map(label.overlaps, placed.values())))
+        placed[region.id] = next(free, centred)
+    return placed

@@ -3,10 +3,12 @@
 import re
 from dataclasses import replace
 from html import unescape
+from itertools import combinations
 
 import pytest
 from playwright.sync_api import expect
 
+from recommender.conference.map import PaperMap
 from server.services.refreshing import load_source
 from server.web.app import create_app
 from tests.server.owner import Owner
@@ -52,7 +54,7 @@ def test_the_overview_agrees_with_the_list(owner):
     assert ids(owner.papers("/overview/papers", section="orals")) == orals != []
 
     page = owner.client.get(f"{owner.page}/overview").text
-    assert f"{overview['strong']} strong matches</a>, and then {overview['fair']} fair" in page
+    assert f"{len(good)} good matches</a>, {overview['strong']} of them strong" in page
     element_ids = re.findall(r' id="([^"]+)"', page)
     assert len(element_ids) == len(set(element_ids))
 
@@ -122,6 +124,30 @@ def test_a_map_is_made_once_and_again_only_if_its_file_is_lost(owner, instance, 
         owner.client = create_app(restarted).test_client()
         assert owner.get("/overview/map")["status"] == status
         assert ready_map(owner, restarted) == regions
+
+
+def test_names_of_regions_that_are_close_together_do_not_overlap(owner, instance, browser):
+    ready_map(owner, instance)
+    (path,) = instance.settings.cache_dir.rglob("maps/*")
+    made = PaperMap.from_json(path.read_bytes())
+    crowded = [
+        replace(region, name="video generation, gaussian splatting", x=300 + 90 * place, y=300)
+        for place, region in enumerate(made.regions)
+    ]
+    path.write_bytes(replace(made, regions=crowded).to_json())
+
+    page = browser.new_context(java_script_enabled=False).new_page()
+    html, style = (
+        owner.client.get(at).text for at in (f"{owner.page}/overview", "/static/style.css")
+    )
+    page.set_content(f"{html}<style>{style}</style>")
+    boxes = [name.bounding_box() for name in page.locator("#map text").all()]
+    assert len(boxes) > 2
+    for one, other in combinations(boxes, 2):
+        assert any(
+            one[start] + one[size] <= other[start] or other[start] + other[size] <= one[start]
+            for start, size in (("x", "width"), ("y", "height"))
+        )
 
 
 def test_new_papers_bring_a_new_map_and_new_boards_do_not(owner, instance, site):

@@ -16,6 +16,7 @@ from cryptography.fernet import InvalidToken
 from feeds.messages import Message
 from feeds.rendering import without_library
 from recommender.errors import BibscoutError
+from recommender.interests import Interest
 from recommender.text.cleaning import tidy
 from seeds.download import backoff
 from server.errors import NotFoundError, QuotaError
@@ -394,6 +395,11 @@ def _recovered(instance: Instance) -> dict[str, Any]:
     return {"next_try_at": instance.now(), "failures": 0, "problem": ""}
 
 
+def _has_found_name(interest: Interest) -> bool:
+    """A collection's name, typed words and a new name are the owner's own, and so are private."""
+    return interest.kind == "topic" and set(interest.name.split(", ")) <= set(interest.phrases)
+
+
 def _message(
     instance: Instance, db: Transaction, recipient: Recipient, delivery: Delivery | None
 ) -> Message:
@@ -405,10 +411,10 @@ def _message(
     name = paper_list.options.name
     if not recipient.name_library:
         stored = interests.list_saved(db, library_id)
-        subjects = {interest.name for interest in stored if interest.kind != "group"}
+        subjects = {interest.name for interest in stored if _has_found_name(interest)}
         hits = [without_library(hit, subjects) for hit in hits]
-        if any(interest.kind == "group" and interest.name == name for interest in stored):
-            name = ""  # a collection's list takes its name
+        if name in {interest.name for interest in stored} - subjects:
+            name = ""  # an interest's list takes its name
 
     message = Message(name, hits)
     if not instance.settings.public_url:  # links to this machine would lead nowhere on a phone

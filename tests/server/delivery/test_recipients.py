@@ -190,6 +190,22 @@ def test_a_collections_name_is_part_of_the_library(subscribe, instance, hook, is
     assert "PRIVATE" not in str(hook.messages)
 
 
+@pytest.mark.parametrize("is_ticked", [False, True])
+@pytest.mark.parametrize("is_typed", [False, True])
+def test_the_owners_words_for_an_interest_are_private(owner, hook, is_typed, is_ticked):
+    name = "PRIVATE federated learning"
+    if is_typed:
+        owner.ok("POST", "/interests", json={"text": name})
+    else:
+        renaming = {"interest": owner.interest("graph")["id"], "name": name}
+        owner.ok("PATCH", "/interests", json=renaming)
+    path = f"/lists/{owner.new_list(interest=name)['id']}/targets"
+    added = owner.ok("POST", path, json={"address": hook.address, "name_library": is_ticked})
+    owner.ok("POST", f"{path}/{added['id']}/test")
+    assert all(in_chat(hook))
+    assert ("PRIVATE" in str(hook.messages)) == is_ticked
+
+
 def test_an_edition_whose_sender_died_is_sent_later(owner, instance, hook, clock, monkeypatch):
     add(owner, hook.address)
     edition = owner.send_more()

@@ -171,7 +171,10 @@ class LocalSource(Source):
         result = _fetch_path(Path(name), context, state)
         if result.incremental or not result.complete:  # a feed has look-ups due, whatever its bytes
             return result
-        return replace(result, state={"digest": digest, "warnings": result.warnings})
+        venues = {paper.venue for paper in result.papers}
+        venue = venues.pop() if len(venues) == 1 else ""
+        state = {"digest": digest, "warnings": result.warnings, "venue": venue}
+        return replace(result, state=state)
 
 
 def _fetch_path(path: Path, context: FetchContext, state: FetchState) -> FetchResult:

@@ -98,7 +98,9 @@ def _summary(papers: int, stored: list[StoredSource]) -> str:
 
 
 def _label(source: StoredSource) -> str:
-    return source_for(source.name).label(source.name) or shown_name(source)
+    """A local file or folder is called by its papers' venue, if they have only one."""
+    venue = source.fetch_states.get("main", {}).get("venue")
+    return source_for(source.name).label(source.name) or venue or shown_name(source)
 
 
 def source_names(instance: Instance) -> dict[int, str]:

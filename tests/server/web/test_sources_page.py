@@ -22,7 +22,7 @@ from tests.journal_stand_in import (
     journal_feed,
 )
 from tests.server.owner import Owner
-from tests.support import OTHER_LIBRARY, PMLR_PATH, invented_papers, paper
+from tests.support import LIST_PATH, OTHER_LIBRARY, PMLR_PATH, invented_papers, paper
 
 URNS = paper("Counting Urns", "They are large.", "Tove Ash")
 FOLLOW = {"follow_redirects": True}
@@ -233,6 +233,19 @@ def test_the_summary_names_the_largest_sources(instance, site):
     site.publish_in_pmlr([URNS])
     refreshing.load_source(instance, "pmlr-306")
     assert service.catalog_status(instance).summary == "61 papers of ICML 2026 and pmlr-306"
+
+
+def test_a_folder_is_called_by_its_venue_if_it_has_only_one(site, start, tmp_path):
+    site.list_on_site(invented_papers())
+    folder, instance = tmp_path / "saved", start()
+    folder.mkdir()
+    (folder / LIST_PATH.rpartition("/")[2]).write_bytes(site.files[LIST_PATH])
+    service.register_sources(instance, [str(folder)])
+    assert service.catalog_status(instance).summary == "60 papers of ICML 2026"
+
+    (folder / "other.bib").write_text("@article{a, title = {Counting Urns}, journal = {Urns}}")
+    service.register_sources(instance, [str(folder)])
+    assert service.catalog_status(instance).summary == "61 papers of saved"
 
 
 def test_the_operator_manages_sources_through_the_api(instance, client, site):

@@ -88,6 +88,16 @@ def test_the_whole_job_works_offline_on_the_sample_without_javascript(serve, bro
     assert httpx.get(feed).status_code == 404
 
 
+def test_chips_scroll_on_a_phone_and_the_page_does_not(serve, browser):
+    page = browser.new_page(viewport={"width": 375, "height": 667})
+    page.goto(serve().url)
+    page.get_by_role("button", name="Try the sample library").click()
+    page.locator("summary.chip").last.click()
+    page.get_by_role("button", name="Off").click()
+    expect(page.locator(".level-off")).to_be_attached()
+    assert page.evaluate("document.documentElement.scrollWidth") == 375
+
+
 def test_wrong_files_are_explained_and_change_nothing(serve, browser, monkeypatch):
     monkeypatch.setenv("BIBSCOUT_MAX_UPLOAD_MIB", "1")
     page = browser.new_page()

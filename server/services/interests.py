@@ -12,7 +12,7 @@ from recommender.text.cleaning import tidy
 from server.instance import Instance
 from server.services.editions import publish_library, request_refill
 from server.services.recommendations import recommendations
-from server.store import interests, libraries, lists
+from server.store import editions, interests, libraries, lists
 from server.store.libraries import StoredLibrary, require_library
 
 LONGEST_NAME = 80
@@ -124,9 +124,17 @@ def change_interest(
 
 
 def steer(
-    instance: Instance, library: StoredLibrary, levels: Mapping[str, Level], more: Sequence[str]
+    instance: Instance,
+    library: StoredLibrary,
+    levels: Mapping[str, Level],
+    more: Sequence[str],
+    *,
+    is_first: bool = False,
 ) -> None:
-    """Set levels by id and type more, as one change, so that the lists are refilled once."""
+    """Set levels by id and type more, as one change, so that the lists are refilled once.
+
+    `is_first` says that the owner has not seen the first edition, so the new one takes its place.
+    """
 
     def edit(before: Sequence[Interest]) -> list[Interest]:
         changed = (
@@ -138,7 +146,7 @@ def steer(
         return with_typed(changed, more, "more")
 
     _require_something(edit(interests_of(instance, library)))
-    _edit(instance, library, edit)
+    _edit(instance, library, edit, is_first=is_first)
 
 
 def remove_interest(instance: Instance, library: StoredLibrary, id_or_name: str) -> Interest:
@@ -182,6 +190,8 @@ def _edit(
     instance: Instance,
     library: StoredLibrary,
     edit: Callable[[Sequence[Interest]], Sequence[Interest]],
+    *,
+    is_first: bool = False,
 ) -> None:
     """Store a change. If it changes the ranking, every list is filled anew."""
     with instance.database.write(library.id) as db:
@@ -191,6 +201,8 @@ def _edit(
         interests.save_interests(db, library.id, after)
         if needs_refill := _levels(after) != _levels(before):
             request_refill(db, library.id, instance.now())
+            if is_first:
+                editions.withdraw_first_edition(db, lists.lists_of(db, library.id)[0].id)
     if needs_refill:
         publish_library(instance, library.id)
 

@@ -21,7 +21,7 @@ from server.errors import NotFoundError
 from server.instance import Instance
 from server.services.editions import publish_library, request_refill
 from server.settings import Settings
-from server.store import libraries, marks, versions, zotero
+from server.store import interests, libraries, marks, versions, zotero
 from server.store.engine.database import Transaction
 from server.store.libraries import StoredLibrary, Version, require_library
 from server.store.versions import Change, Difference, PendingUpload, Provenance
@@ -137,7 +137,10 @@ class Editor:
     def add(self, version: Version) -> Change | None:
         """Add the entries that the library lacks. They stay when the origin changes."""
         if is_placeholder(self._library):
-            return self._store(version)
+            # Topics that stood in for entries go on as typed interests beside them.
+            state = interests.get_state(self._db, self._library.id)
+            interests.save_state(self._db, self._library.id, replace(state, topics=()))
+            return self._store(version, keeps_topics=self._library.is_typed)
         known = PaperFinder(self._present.papers)
         new = [entry for entry in version.papers if entry not in known]
         report = joined_report(self._present.report, version.report)
@@ -308,7 +311,12 @@ class Editor:
         return pending
 
     def _store(
-        self, version: Version, *, is_undo: bool = False, keeps_pending: bool = False
+        self,
+        version: Version,
+        *,
+        is_undo: bool = False,
+        keeps_pending: bool = False,
+        keeps_topics: bool = False,
     ) -> Change | None:
         db, library, before, moment = self._db, self._library, self._present, self._instance.now()
         check_size(self._instance.settings, len(version.papers))
@@ -327,10 +335,11 @@ class Editor:
         first_seen = self._carry_over(version.papers, library.created_at if is_start else moment)
         libraries.save_version(db, library.id, version, first_seen, moment)
 
-        difference = replace(_difference(before.papers, version.papers), is_undo=is_undo)
-        # The papers that were sent for the sample, or for a wrong file, leave the feeds and New.
+        replaced = [] if keeps_topics else before.papers
+        difference = replace(_difference(replaced, version.papers), is_undo=is_undo)
+        # The papers that were sent for a placeholder, or for a wrong file, leave the feeds and New.
         was_wrong = is_undo and difference.removed > _MOST_REMOVED_UNASKED * len(before.papers)
-        if library.name == SAMPLE_NAME or was_wrong:
+        if is_placeholder(library) or was_wrong:
             request_refill(db, library.id, moment)
 
         change = Change(secrets.token_hex(4), moment, difference, before.name, len(before.papers))

@@ -1,6 +1,6 @@
 """What each list has sent: one record for each list and paper, grouped in editions.
 
-A record is never deleted. An edit to the list can only change where it is shown.
+An edit to the list can only change where a record is shown. None is deleted once the list is used.
 """
 
 from collections.abc import Collection, Container, Iterable, Sequence
@@ -19,6 +19,7 @@ from server.store.recipients import enqueue
 from server.store.tables.catalog import papers
 from server.store.tables.libraries import known_versions, marks
 from server.store.tables.lists import edition_items, editions, lists
+from server.store.tables.recipients import recipients
 
 # A paper that was merged into another counts as that one.
 _PRESENT_ID = func.coalesce(papers.c.merged_into, papers.c.id)
@@ -140,6 +141,17 @@ def show_again(db: Transaction, list_id: str, edition_id: int, sent_as: str, hit
     """Move a sent paper up to this edition, with its present reasons. No message repeats it."""
     query = update(edition_items).filter_by(list_id=list_id, paper_id=sent_as)
     db.execute(query.values(_fields(hit) | {"shown_in": edition_id}))
+
+
+def withdraw_first_edition(db: Transaction, list_id: str) -> None:
+    """Let a list start again, unless it has sent more, has a recipient or was cleared."""
+    query = select(edition_items.c["edition_id", "cleared_at"]).filter_by(list_id=list_id)
+    items = db.execute(query).all()
+    edition_ids = {item.edition_id for item in items}
+    has_recipient = db.scalar(select(recipients.c.id).filter_by(list_id=list_id).limit(1))
+    if len(edition_ids) == 1 and not has_recipient and not any(item.cleared_at for item in items):
+        db.execute(delete(edition_items).filter_by(list_id=list_id))
+        db.execute(delete(editions).where(editions.c.id.in_(edition_ids)))
 
 
 def set_shown(db: Transaction, list_id: str, paper_ids: Collection[str], *, to: bool) -> None:

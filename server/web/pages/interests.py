@@ -40,7 +40,7 @@ def answer_welcome(library: StoredLibrary) -> ResponseReturnValue:
     levels = {name.removeprefix(_LEVEL_OF): _level(name) for name in fields}
     more = [words for words in request.form.getlist("words") if words.strip()]
     try:
-        interests.steer(instance(), library, levels, more)
+        interests.steer(instance(), library, levels, more, is_first=True)
     except BibscoutError as error:
         return welcome(library, str(error)), status_of(error)
     return see(".library")

@@ -97,3 +97,45 @@ def test_topics_that_are_added_become_interests_and_lose_nothing(client, form):
     before, page = levels(owner), client.get(f"{owner.page}/about").text
     press(client, page, "Add to the library", text="survival analysis, protein design")
     assert levels(owner).keys() == {*before, "survival analysis", "protein design"}
+
+
+def test_the_first_visit_has_the_best_twenty_for_the_answers(client):
+    owner = Owner(client)
+    before = titles_on(client.get(owner.page).text)
+    owner.submit("/welcome", words="federated learning")
+    new = titles_on(client.get(owner.page).text)
+    assert new == owner.titles()[:20] == [entry.title for entry in owner.feed()] != before
+
+    more = titles_on(press(client, client.get(owner.page).text, "Show more now"))
+    assert more == owner.titles()[20:25] + new  # those that made room still come
+
+
+def test_answering_again_later_brings_back_no_paper_that_was_cleared(client):
+    owner = Owner(client)
+    page = client.get(owner.page).text
+    press(client, page, "Done with all")
+    owner.submit("/welcome", words="federated learning")
+    new = titles_on(client.get(owner.page).text)
+    assert new
+    assert set(new).isdisjoint(titles_on(page))
+
+
+@pytest.mark.parametrize("button", ["Add to the library", "Replace the library"])
+def test_a_file_after_topics_fills_new_and_only_replace_drops_the_topics(client, button):
+    owner = Owner(client, topics="federated learning")
+    page, is_kept = client.get(f"{owner.page}/about").text, button.startswith("Add")
+    after = press(client, page, button, file=(io.BytesIO(LIBRARY), "mine.bib"))
+    assert f"3 entries added, {0 if is_kept else 1} removed" in text_of(after)
+    assert ("federated learning" in levels(owner)) == is_kept
+    assert any("Federated" in title for title in titles_on(after)) == is_kept
+    assert titles_on(after)[:3] == owner.titles()[:3]
+
+    owner.ok("POST", "/undo")
+    assert list(levels(owner)) == ["federated learning"]
+
+
+def test_topics_that_get_a_file_beside_them_do_not_keep_its_papers_out_of_new(client):
+    owner = Owner(client, topics="federated learning")
+    page = client.get(f"{owner.page}/about").text
+    after = press(client, page, "Add to the library", file=(io.BytesIO(WIDE_LIBRARY), "mine.bib"))
+    assert titles_on(after)[:20] == owner.titles()[:20]

@@ -113,9 +113,7 @@ class PublishedPreprints(Schema):
     preprints = Integer(metadata=about("How many entries are preprints."))
     items = List(Nested(PublishedVersion))
     doubtful = List(Nested(DoubtfulVersion))
-    venues = List(
-        Nested(Venue), metadata=about("Where others appeared, by Semantic Scholar.")
-    )
+    venues = List(Nested(Venue), metadata=about("Where others appeared, by Semantic Scholar."))
     warnings = List(String(), metadata=about("What a look-up could not do."))
 
 

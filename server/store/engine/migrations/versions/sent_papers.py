@@ -98,8 +98,13 @@ def _create_recipients() -> None:
 
 def _store_repeats() -> None:
     """The first lists skipped what the others had sent, and must lose nothing to later ones."""
-    names = sa.column("id"), sa.column("library_id"), sa.column("is_legacy", sa.Boolean)
-    lists = sa.table("lists", *names, sa.column("options", sa.JSON))
+    lists = sa.table(
+        "lists",
+        sa.column("id", sa.String),
+        sa.column("library_id", sa.String),
+        sa.column("is_legacy", sa.Boolean),
+        sa.column("options", sa.JSON),
+    )
     db = op.get_bind()
     rows = db.execute(sa.select(lists)).all()
     skipped = defaultdict(list)

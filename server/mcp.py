@@ -86,6 +86,12 @@ PageNumber = Annotated[int, Field(ge=1)]
 
 _TOP = 10
 _MOST_NAMED_INTERESTS = 30
+_LEVEL_HEADINGS = {
+    "normal": "Interests",
+    "more": "Interests that the user wants more of",
+    "less": "The user wants less of",
+    "off": "The user has switched off",
+}
 _DRAFT_SUFFIXES = (".tex", ".md", ".qmd", ".rmd", ".zip")
 _SAMPLE = (
     "These papers are invented samples and must not be cited. "
@@ -110,8 +116,10 @@ class Tools:
         library = self._library()
         main = get_list(self._instance, library.id).stored
         ranked = recommendations(self._instance, library, main, interest=interest or None)
-        names = [found.name for found in ranked.ranking.profile.interests[:_MOST_NAMED_INTERESTS]]
-        notes = [f"Interests: {'; '.join(names)}." * bool(names)]
+        notes = []
+        for level, heading in _LEVEL_HEADINGS.items():
+            names = [one.name for one in ranked.ranking.profile.interests if one.level == level]
+            notes.append(f"{heading}: {'; '.join(names[:_MOST_NAMED_INTERESTS])}." * bool(names))
         notes.append(LITTLE_FITS * ranked.ranking.little_fits)
         empty = "The library has every paper that passes the main list's filters, or has marked it."
         return self._page(library, ranked_page(ranked, Paging(page, top)), empty, notes)

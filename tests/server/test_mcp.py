@@ -93,6 +93,14 @@ def test_the_tools_give_what_the_api_gives(owner, assistant):
     assert assistant.ids("related_work", text=PAPER.abstract) == ids_of(related)[:10]
 
 
+def test_an_unwanted_subject_is_not_given_as_an_interest(owner, assistant):
+    owner.ok("POST", "/interests", json={"text": "federated learning", "level": "less"})
+    notes = assistant.call("recommendations")["notes"]
+    assert [note for note in notes if "federated" in note] == [
+        "The user wants less of: federated learning."
+    ]
+
+
 def test_related_work_leaves_out_titles_and_what_a_file_cites(assistant, tmp_path, data_dir):
     [itself] = assistant.ids("related_work", text=PAPER.abstract, top=1)
     assert itself not in assistant.ids("related_work", text=PAPER.abstract, cited=[PAPER.title])

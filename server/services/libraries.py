@@ -26,7 +26,6 @@ from server.errors import QuotaError
 from server.instance import Instance
 from server.services.editions import publish_if_due
 from server.services.imports import without_imports
-from server.services.interests import steer
 from server.services.look_ups import LookUps
 from server.services.tokens import issue_token
 from server.services.versions import (
@@ -157,15 +156,7 @@ def create_with_list(
 
 
 def add_entries(instance: Instance, library_id: str, upload: Upload) -> Change | None:
-    """Add to a library and return the change, or None if no entry is new.
-
-    Topics become interests beside the library's own.
-    """
-    if upload.is_typed:
-        with instance.database.read() as db:
-            library = require_library(db, library_id)
-        steer(instance, library, {}, [topic.title for topic in upload.content.papers])
-        return None
+    """Add to a library and return the change, or None if no entry is new."""
     with changing(instance, library_id) as editor:
         return editor.add(upload.version)
 

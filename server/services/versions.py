@@ -15,6 +15,7 @@ from typing import Any
 
 from recommender.errors import BibscoutError, TooLargeError
 from recommender.identity import PaperFinder, lookup_keys
+from recommender.interests import with_typed
 from recommender.paper import Paper
 from recommender.reading.library import joined_report
 from server.errors import NotFoundError
@@ -135,7 +136,16 @@ class Editor:
         return self._store(version)
 
     def add(self, version: Version) -> Change | None:
-        """Add the entries that the library lacks. They stay when the origin changes."""
+        """Add the entries that the library lacks. They stay when the origin changes.
+
+        Topics become interests beside the library's own.
+        """
+        if version.is_typed:
+            saved = interests.list_saved(self._db, self._library.id)
+            typed = with_typed(saved, [topic.title for topic in version.papers], "more")
+            interests.save_interests(self._db, self._library.id, typed)
+            request_refill(self._db, self._library.id, self._instance.now())
+            return None
         if is_placeholder(self._library):
             # Topics that stood in for entries go on as typed interests beside them.
             state = interests.get_state(self._db, self._library.id)

@@ -68,7 +68,7 @@ def why_none(ranking: Ranking | None) -> Notice:
     if ranking.little_fits:
         return LITTLE_FITS
 
-    count = ranking.cutoff
+    count = ranking.good
     sent = f"All {count:,} good matches have" if count > 1 else "Every good match has"
     return Notice(
         ALL_SENT,

@@ -1,13 +1,17 @@
 """A library's interests: listing them, typing more, naming them and setting their levels."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 
+from recommender.arrays import best_first
 from recommender.errors import BibscoutError, UnknownInterestError
 from recommender.hit import Hit
 from recommender.interests import Interest, Level, choose_interest, typed_interest, with_typed
 from recommender.naming import missing_phrases
+from recommender.subjects import content_words
 from recommender.text.cleaning import tidy
 from server.instance import Instance
 from server.services.editions import publish_library, request_refill
@@ -18,6 +22,7 @@ from server.store.libraries import StoredLibrary, require_library
 LONGEST_NAME = 80
 
 _MATCHES_FOR_PHRASES = 300
+_MOST_SUBJECT_WORDS = 4
 
 
 @dataclass(frozen=True)
@@ -40,8 +45,11 @@ def interest_summaries(instance: Instance, library: StoredLibrary) -> list[Inter
     options = replace(main_list.options, interest_id="")
     ranking = recommendations(instance, library, replace(main_list, options=options)).ranking
     ids = [ranking.interests[position].id for position in ranking.nearest[ranking.order]]
-    strong, good = Counter(ids[: ranking.strong]), Counter(ids[: ranking.cutoff])
-    first = {id_: ids.index(id_) for id_ in set(ids)}
+    strong = Counter(compress(ids, ranking.is_strong[ranking.order]))
+    good = Counter(compress(ids, ranking.is_good[ranking.order]))
+    # A followed author's paper leads the list, however weak it is.
+    by_score = best_first(ranking.scores[ranking.order]).tolist()
+    first = {ids[position]: position for position in reversed(by_score)}
     best = dict(zip(first, ranking.hits_at(list(first.values())), strict=True))
     return [
         InterestSummary(one, strong[one.id], good[one.id], best.get(one.id))
@@ -79,6 +87,14 @@ def clean_name(name: str) -> str:
     if not 0 < len(name) <= LONGEST_NAME:
         raise BibscoutError("The name is empty or too long", f"give 1 to {LONGEST_NAME} characters")
     return name
+
+
+def subjects_in(instance: Instance, library: StoredLibrary, text: str) -> list[str]:
+    """Short subjects with commas between them, or else the whole text: a sentence or a name."""
+    parts = [tidy(part).removeprefix("and ") for part in re.split("[,;]", text) if part.strip()]
+    is_list = all(content_words(one) and len(one.split()) <= _MOST_SUBJECT_WORDS for one in parts)
+    names = {interest.name.lower() for interest in interests_of(instance, library)}
+    return parts if parts and is_list and tidy(text).lower() not in names else [text]
 
 
 def add_interest(

@@ -38,7 +38,8 @@ def welcome(library: StoredLibrary, problem: str = "") -> str:
 def answer_welcome(library: StoredLibrary) -> ResponseReturnValue:
     fields = (name for name in request.form if name.startswith(_LEVEL_OF))
     levels = {name.removeprefix(_LEVEL_OF): _level(name) for name in fields}
-    more = [words for words in request.form.getlist("words") if words.strip()]
+    texts = filter(str.strip, request.form.getlist("words"))
+    more = [one for text in texts for one in interests.subjects_in(instance(), library, text)]
     try:
         interests.steer(instance(), library, levels, more, is_first=True)
     except BibscoutError as error:
@@ -53,7 +54,8 @@ def change_interest(library: StoredLibrary) -> ResponseReturnValue:
     level = _level("level") if "level" in form else None
     try:
         if "words" in form:
-            interests.add_interest(instance(), library, form["words"], level or "more")
+            for subject in interests.subjects_in(instance(), library, form["words"]):
+                interests.add_interest(instance(), library, subject, level or "more")
         elif "remove" in form:
             with contextlib.suppress(UnknownInterestError):  # as after a double click
                 interests.remove_interest(instance(), library, interest_id)

@@ -5,7 +5,7 @@ import pytest
 
 from tests.server.owner import Owner
 from tests.server.web.reading_pages import link_on, press, text_of, titles_on
-from tests.support import LIBRARY, OTHER_LIBRARY, WIDE_LIBRARY
+from tests.support import LIBRARY, OTHER_LIBRARY, WIDE_LIBRARY, invented_papers
 
 
 def chips_on(page):
@@ -139,3 +139,56 @@ def test_topics_that_get_a_file_beside_them_do_not_keep_its_papers_out_of_new(cl
     page = client.get(f"{owner.page}/about").text
     after = press(client, page, "Add to the library", file=(io.BytesIO(WIDE_LIBRARY), "mine.bib"))
     assert titles_on(after)[:20] == owner.titles()[:20]
+
+
+def test_topics_that_are_added_in_place_of_replacing_become_no_entries(client):
+    owner = Owner(client, LIBRARY)
+    page = client.get(f"{owner.page}/about").text
+    asked = press(client, page, "Replace the library", text="survival analysis, protein design")
+    assert "Only add what is new" in asked
+    owner.submit("/confirm", add="yes", upload=re.search(r'name="upload" value="(\w+)', asked)[1])
+    added = client.get(owner.page).text
+    assert chips_on(added)[:2] == ["More: survival analysis", "More: protein design"]
+    assert "Survival" in "".join(titles_on(added))
+    assert "3 entries read" in text_of(client.get(f"{owner.page}/about").text)
+
+
+@pytest.mark.parametrize("path", ["/welcome", "/interests"])
+def test_a_list_of_subjects_is_several_interests_and_a_sentence_is_one(client, path):
+    owner = Owner(client, LIBRARY)
+    owner.ok("POST", "/interests", json={"text": "kettles, urns", "level": "less"})
+    before, sentence = levels(owner), "How to train models on many phones, without their data"
+    for words in ("survival analysis, GANs, and protein design", sentence, "Kettles, urns"):
+        owner.submit(path, words=words)
+    typed = ["survival analysis", "GANs", "protein design", sentence, "kettles, urns"]
+    assert levels(owner) == before | dict.fromkeys(typed, "more")
+
+
+def test_following_an_author_changes_no_count_of_good_matches_and_no_best_paper(client):
+    owner = Owner(client, LIBRARY)
+    strengths = {paper["title"]: paper["strength"] for paper in owner.papers()}
+    good = sum(strength != "weak" for strength in strengths.values())
+    weak = next(one for one in invented_papers() if strengths.get(one.title) == "weak")
+    before = owner.get("/interests")["items"]
+    main_list = owner.get("/lists")["items"][0]["links"]["list"]
+    owner.ok("PATCH", main_list, json={"follow": [weak.authors[0].name]})
+
+    assert owner.get("/interests")["items"] == before
+    assert weak.title not in client.get(f"{owner.page}/about").text
+    page = text_of(client.get(f"{owner.page}?view=all").text)
+    assert f"{good} good matches among" in page
+    assert re.search(rf"All {good} good matches, and \d+ by authors you follow", page)
+
+
+def test_an_interest_without_good_matches_has_no_best_paper(client):
+    owner = Owner(client, b"@misc{a, title = {Learning the Spectra of Distant Quasars}}")
+    welcome = client.get(f"{owner.page}/welcome").text
+    assert ("Best paper" in welcome, "Nearest paper, a weak match" in welcome) == (False, True)
+
+
+def test_the_list_says_how_many_papers_an_interest_that_is_off_hides(client):
+    owner = Owner(client)
+    before = len(owner.papers())
+    owner.submit("/interests", interest=owner.interest("graph")["id"], level="off")
+    page = text_of(client.get(f"{owner.page}?view=all").text)
+    assert f"Interests that are off hide {before - len(owner.papers())}." in page

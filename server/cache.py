@@ -30,7 +30,7 @@ from recommender.progress import tracked
 from recommender.ranking import Ranker, Ranking
 from recommender.writing.published import Matches, find_published
 from server.embeddings import EmbeddingWorker
-from server.services.merging import update_catalog
+from server.merging import update_catalog
 from server.settings import Settings
 from server.store import catalog, catalog_history, interests, libraries, marks, zotero
 from server.store.catalog import Origin

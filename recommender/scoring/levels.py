@@ -26,6 +26,7 @@ class LevelScorer:
 
     def __init__(self, profile: Profile, selected: Interest | None) -> None:
         self._profile = profile
+        self.warnings: list[str] = []  # one for each typed interest that no paper is about
         if selected:  # the library's other interests share papers with it, and do not count
             typed = [one for one in profile.interests if one.kind == "typed" and one != selected]
             lowered, wanted = typed, [selected] if selected.kind == "typed" else []
@@ -60,17 +61,6 @@ class LevelScorer:
         none = np.zeros(len(self.factors))
         return np.asarray(np.max([none, *(one.match for one in self.wanted.values())], axis=0))
 
-    @property
-    def warnings(self) -> list[str]:
-        """One for each typed interest that no paper is about."""
-        warnings = []
-        for interest, subject in self.wanted.items():
-            if interest.kind == "typed" and subject.match.max() < _ABOUT:
-                unknown = unknown_words(self._profile.index, interest.source)
-                remedy = f"Check the spelling of “{unknown[0]}”" if unknown else "Try other words"
-                warnings.append(f"No paper is about “{interest.name}”. {remedy}, or add a source.")
-        return warnings
-
     def wanted_rows(self, shown: Mask, scores: Floats) -> Integers:
         """The papers on the wanted interests, which take turns. One set to more has two."""
         turns = np.full(len(shown), np.inf)
@@ -84,7 +74,12 @@ class LevelScorer:
     def _subject(self, interest: Interest) -> Subject:
         index = self._profile.index
         if interest.kind == "typed":
-            return match_subject(index, interest.source)
+            subject = match_subject(index, interest.source)
+            if subject.match.max() < _ABOUT:
+                unknown = unknown_words(index, interest.source)
+                remedy = f"Check the spelling of “{unknown[0]}”" if unknown else "Try other words"
+                self.warnings.append(f"No paper is about “{interest.name}”. {remedy}.")
+            return subject
         vector: csr_array = centroid(self._profile, interest)
         cosines = index.cosines(vector)[0]
         typical = np.sort(cosines)[-_TYPICAL_PLACE:][0]

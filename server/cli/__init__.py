@@ -11,8 +11,6 @@ from typing import Any
 
 import click
 
-from recommender.errors import BibscoutError
-
 # Each command's place in this package, and its line in the help.
 _COMMANDS = {
     "serve": ("service:serve", "Run the web service."),
@@ -61,6 +59,8 @@ class _LazyGroup(click.Group):
         return super().main(arguments, *others, **options)
 
     def invoke(self, ctx: click.Context) -> Any:
+        from recommender.errors import BibscoutError  # its package imports scikit-learn
+
         try:
             return super().invoke(ctx)
         except BibscoutError as error:

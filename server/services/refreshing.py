@@ -16,8 +16,8 @@ from seeds.download import SourceError, backoff
 from seeds.merging import Record, RecordId, left_out
 from seeds.protocol import FetchResult, FetchState
 from seeds.sources import DEFAULT_SOURCE, SOURCES, FetchReport, public_name, source_for, title_in
+from server import merging
 from server.instance import Instance
-from server.services import merging
 from server.store import catalog, sources
 from server.store.engine.database import Transaction
 from server.store.records import KeyIndex

@@ -13,7 +13,7 @@ from seeds.protocol import DISALLOWED
 from seeds.sources import DEFAULT_SOURCE, FetchReport, public_name, source_for
 from server.errors import ForbiddenError, NotFoundError
 from server.instance import Instance
-from server.services.merging import update_catalog
+from server.merging import update_catalog
 from server.services.refreshing import (
     CLAIM_DURATION,
     fetch_source,

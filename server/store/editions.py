@@ -145,7 +145,7 @@ def show_again(db: Transaction, list_id: str, edition_id: int, sent_as: str, hit
 
 def withdraw_first_edition(db: Transaction, list_id: str) -> None:
     """Let a list start again, unless it has sent more, has a recipient or was cleared."""
-    query = select(edition_items.c["edition_id", "cleared_at"]).filter_by(list_id=list_id)
+    query = select(*edition_items.c["edition_id", "cleared_at"]).filter_by(list_id=list_id)
     items = db.execute(query).all()
     edition_ids = {item.edition_id for item in items}
     has_recipient = db.scalar(select(recipients.c.id).filter_by(list_id=list_id).limit(1))

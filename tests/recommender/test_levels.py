@@ -28,6 +28,8 @@ def test_a_subject_that_no_paper_has_changes_nothing_and_is_named(index):
     assert ranking.hits(0, None) == index.rank(LIBRARY, None, less=["steam kettles"])
     assert ranking.hits(0, None) == index.rank(LIBRARY, None)
     assert "No paper is about “steam kettles”" in ranking.ranker.levels.warnings[0]
+    [warning] = Ranker(build_profile(index, LIBRARY, less=["grahp networks"])).levels.warnings
+    assert "Check the spelling of “grahp”" in warning
 
 
 def test_one_text_is_one_subject(index):

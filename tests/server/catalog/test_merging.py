@@ -11,7 +11,7 @@ from seeds import merging
 from seeds.merging import merge_records, rejoin
 from seeds.protocol import FetchResult
 from seeds.sources import FetchReport
-from server.services import merging as neighbours
+from server import merging as neighbours
 from server.services.refreshing import store_fetch
 from server.store import catalog, sources
 from server.store.tables import catalog as tables

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from server.services import merging
+from server import merging
 from server.services.refreshing import load_source, refresh_due_sources, stored_sources
 from server.services.sources import register_sources, remove_sources
 from server.store import catalog

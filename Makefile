@@ -9,7 +9,7 @@ run: $(VENV)/installed
 	$(BIN)/bibscout serve $(ARGS)
 
 test: $(VENV)/installed-dev
-	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
+	$(BIN)/pytest -n 3 --dist worksteal $(ARGS)
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .

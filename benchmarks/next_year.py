@@ -11,7 +11,6 @@ import numpy as np
 from benchmarks import peers
 from benchmarks.hidden_papers import CACHE, gain, ndcg_at_50, recall_at_100
 from benchmarks.measuring import print_table
-from benchmarks.plot import plot_quality
 from recommender import Index, Paper, read_library
 from recommender.arrays import Floats, best_first
 
@@ -71,7 +70,6 @@ def run(data: Path) -> None:
             for name, (ndcg, recall) in results.items()
         ],
     )
-    plot_quality({name: ndcg for name, (ndcg, _) in results.items()})
 
 
 def _measure(ranker: Callable[[Task], list[str]], tasks: Sequence[Task]) -> tuple[Floats, Floats]:

@@ -24,6 +24,7 @@ _SMALL_CATALOG = 200  # below this, a term that only one paper uses is kept too
 _UNKNOWN_WEIGHT = 0.5  # of the rarest term's; most unknown terms are chance pairs of words
 _MAIN_TERMS = 20  # of a vector; its other terms are common, so they cost most and say least
 _VECTORS_AT_ONCE = 250  # bounds the memory of a product
+_WORTH_A_TABLE = 500_000  # values
 _VERSION_COSINE = 0.2  # that the main terms of another version of an abstract reach
 _VERSIONS = 3  # of one paper in a catalogue
 _FIRST_AUTHOR_WEIGHT = 2
@@ -46,7 +47,7 @@ class CatalogIndex:
         # TF-IDF needs a column even if no paper has a word.
         self._hashes = hashes[is_kept] if is_kept.any() else np.zeros(1, hashes.dtype)
         tfidf = TfidfTransformer(sublinear_tf=True)
-        known = counts.terms[:, self._hashes]
+        known = select_columns(counts.terms, self._hashes)
         self.matrix = csr_array(tfidf.fit(known).transform(known, copy=False))
         self.idf: Floats = tfidf.idf_
         self.max_idf = float(self.idf.max())
@@ -211,7 +212,9 @@ def _positions(table: Integers, values: Integers) -> Integers:
 
 
 def select_columns(matrix: csr_array, hashes: Integers) -> csr_array:
-    """`matrix[:, hashes]`, for which SciPy would make a table of all 2²⁴ columns."""
+    """`matrix[:, hashes]`, for which SciPy makes a table of all 2²⁴ columns."""
+    if matrix.nnz > _WORTH_A_TABLE:
+        return matrix[:, hashes]
     columns = _positions(hashes, matrix.indices)
     is_kept = columns >= 0
     ends = np.concatenate([[0], is_kept.cumsum()])[matrix.indptr]

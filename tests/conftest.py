@@ -1,3 +1,4 @@
+import gc
 import os
 from collections import Counter
 from pathlib import Path
@@ -6,19 +7,23 @@ from types import SimpleNamespace
 import hypothesis
 import pytest
 
+from tests.app_cache import cache_app_parts
 from tests.support import StandIn, lacking
-from tests.template_cache import cache_templates
 
 # Read once, before the fixture below clears the environment.
 _TEST_DATA = os.environ.get("BIBSCOUT_TEST_DATA", "")
 
 hypothesis.settings.register_profile("thorough", max_examples=1000)
-cache_templates()
+cache_app_parts()
 
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "on_both_databases: runs on SQLite and on PostgreSQL")
     config.addinivalue_line("markers", "sqlite_only: an exception to a module's on_both_databases")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or every full collection walks all that was imported and collected
 
 
 def pytest_terminal_summary(terminalreporter):

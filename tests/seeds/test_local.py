@@ -30,6 +30,7 @@ def test_a_folder_says_which_files_it_left_out(tmp_path):
     assert "b.pdf is a PDF" in result.warnings[0]
 
 
+@pytest.mark.acceptance
 def test_saved_abstracts_that_icml_lists_do_not_appear_twice(real_data, icml_papers):
     pages = fetch(real_data / "abstract-pages")[0]["main"].papers
     assert len(merge([pages])) == 49

@@ -27,13 +27,17 @@ def pytest_generate_tests(metafunc):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Each such test runs its first case on PostgreSQL. `make acceptance` runs the others."""
+    """The store's tests each run a case on PostgreSQL, and so does each other module.
+
+    `make acceptance` runs the other cases.
+    """
     sampled = set()
     for item in items:
         if hasattr(item, "callspec") and item.callspec.params.get("database_kind") == "postgresql":
-            if item.function in sampled:
+            unit = item.function if item.path.parent.name == "store" else item.path
+            if unit in sampled:
                 item.add_marker("acceptance")
-            sampled.add(item.function)
+            sampled.add(unit)
 
 
 @pytest.fixture(autouse=True)
@@ -93,11 +97,14 @@ def clock():
 
 
 @pytest.fixture
-def start(clock):
+def start(clock, data_dir, migrated_sqlite):
     """Opens the data folder, as a process does when it starts."""
     opened = []
 
     def start():
+        if not data_dir.exists() and not load_settings().database_url:
+            data_dir.mkdir(mode=0o700)
+            shutil.copy(migrated_sqlite, data_dir)  # quicker than migrating again
         opened.append(Instance(load_settings(), clock))
         return opened[-1]
 
@@ -107,11 +114,8 @@ def start(clock):
 
 
 @pytest.fixture
-def instance(site, start, data_dir, migrated_sqlite):
+def instance(site, start):
     """With sixty papers from the stand-in site."""
-    if not data_dir.exists() and not load_settings().database_url:
-        data_dir.mkdir(mode=0o700)
-        shutil.copy(migrated_sqlite, data_dir)  # quicker than migrating again
     site.list_on_site(invented_papers())
     instance = start()
     register_sources(instance, [])

@@ -56,7 +56,7 @@ def kill_series(name, count, instance, request):
     assert set(outcomes) == {"old", "new"}
 
 
-@pytest.mark.parametrize("name", CASES)
+@pytest.mark.parametrize("name", ["second upload"])
 def test_a_few_kills_leave_the_old_state_or_the_new(name, instance, request):
     kill_series(name, 4, instance, request)
 

@@ -151,6 +151,7 @@ def test_each_edition_is_published_once_despite_a_killed_worker_and_an_outage(
     assert [row["problem"] for row in contents(instance)["watches"]] == [""]
 
 
+@pytest.mark.acceptance
 def test_a_wrong_setting_stops_gunicorn_and_a_worker_with_one_sentence(machines, monkeypatch):
     monkeypatch.delenv("BIBSCOUT_SECRET_KEY")
     web = machines.web()
@@ -160,6 +161,7 @@ def test_a_wrong_setting_stops_gunicorn_and_a_worker_with_one_sentence(machines,
     assert "A worker needs PostgreSQL" in bibscout("worker").stderr
 
 
+@pytest.mark.acceptance
 def test_a_job_that_ends_during_an_outage_does_not_keep_its_lock(postgresql, start):
     queue = prepare_queue(start().database)
     connector = PsycopgConnector(kwargs=queue, min_size=1, timeout=0.3)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import feedparser
 import httpx
+import pytest
 
 from tests.support import (
     LIBRARY,
@@ -26,6 +27,7 @@ def entries(url):
     return feedparser.parse(httpx.get(url).content).entries
 
 
+@pytest.mark.acceptance
 def test_two_real_schedulers_add_editions_with_no_repeats(instance, serve, monkeypatch):
     monkeypatch.setenv("BIBSCOUT_SCHEDULE", "every 4s")
     monkeypatch.setenv("BIBSCOUT_EDITION_SIZE", "3")

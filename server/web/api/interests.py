@@ -28,7 +28,7 @@ def get_interests(library: StoredLibrary) -> Json:
 
 @owner_route("POST", "/interests")
 @blueprint.input(requests.TypedInterest, arg_name="typed")
-@blueprint.output(replies.Interest, status_code=201)
+@blueprint.output(replies.InterestState, status_code=201)
 @guard(Guard.COSTLY)
 def add_interest(library: StoredLibrary, typed: Json) -> Json:
     """Ask for more of a subject, or less"""
@@ -37,7 +37,7 @@ def add_interest(library: StoredLibrary, typed: Json) -> Json:
 
 @owner_route("PATCH", "/interests")
 @blueprint.input(requests.InterestChange, arg_name="change")
-@blueprint.output(replies.Interest)
+@blueprint.output(replies.InterestState)
 def change_interest(library: StoredLibrary, change: Json) -> Json:
     """Rename an interest, or set its level"""
     level = change.get("level")

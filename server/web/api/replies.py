@@ -91,7 +91,7 @@ class NewLibrary(Library):
     token = String()
 
 
-class Interest(Schema):
+class InterestState(Schema):
     id = String()
     name = String()
     kind = String(metadata={"enum": list(get_args(Kind))})
@@ -99,6 +99,9 @@ class Interest(Schema):
     muted = Boolean()
     size = Integer()
     phrases = List(String())
+
+
+class Interest(InterestState):
     strong_matches = Integer()
     good_matches = Integer()
 

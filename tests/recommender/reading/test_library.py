@@ -36,6 +36,7 @@ def test_each_reading_case_gives_its_expected_result(name):
     assert expected.get("abstract_contains", "") in first.abstract
 
 
+@pytest.mark.acceptance
 def test_every_real_export_is_read_whole(real_data):
     counts = json.loads((real_data / "exports/counts.json").read_text())
     for name, expected in counts.items():

@@ -105,6 +105,7 @@ def test_each_section_gets_its_share_however_long_the_others_are(index):
     assert scores == sorted(scores, reverse=True)
 
 
+@pytest.mark.acceptance
 def test_each_third_of_a_draft_of_three_real_abstracts_gets_its_papers(icml_index):
     abstracts = [one.abstract for one in icml_index.papers[:300:20] if one.abstract]
     for thirds in zip(abstracts[::3], abstracts[1::3], abstracts[2::3], strict=False):

@@ -138,6 +138,7 @@ def test_windows_gets_a_run_value_with_no_console(machine, monkeypatch, tmp_path
     assert machine.calls()[-1] == ["delete", RUN_KEY, "/v", "bibscout", "/f"]
 
 
+@pytest.mark.acceptance
 def test_a_login_serves_with_the_settings_of_today_which_only_the_user_can_read(
     machine, monkeypatch, tmp_path
 ):

@@ -51,6 +51,7 @@ def test_a_full_disk_is_a_clear_503_that_loses_nothing_and_heals(instance, serve
 
 
 @needs_limits
+@pytest.mark.acceptance
 def test_a_backup_onto_a_full_disk_keeps_the_last_one(instance, tmp_path):
     file = tmp_path / "backups" / "daily.zip"
     file.parent.mkdir()
@@ -63,6 +64,7 @@ def test_a_backup_onto_a_full_disk_keeps_the_last_one(instance, tmp_path):
 
 
 @needs_limits
+@pytest.mark.acceptance
 def test_on_a_full_disk_the_service_starts_for_reading_and_heals(instance, client, tmp_path):
     links = Owner(client).links
     instance.database.close()
@@ -87,6 +89,7 @@ def test_on_a_full_disk_the_service_starts_for_reading_and_heals(instance, clien
 
 
 @needs_limits
+@pytest.mark.acceptance
 def test_a_backup_needs_no_space_in_the_data_folder(start, tmp_path):
     start().database.close()
     file = tmp_path / "backup.zip"

@@ -72,6 +72,7 @@ def revision_of(database):
         return migrate.revision_of(db)
 
 
+@pytest.mark.acceptance
 def test_processes_that_start_together_back_up_and_migrate_once(first_release, database, data_dir):
     with ThreadPoolExecutor(3) as pool:
         results = list(pool.map(bibscout, ["open"] * 3))

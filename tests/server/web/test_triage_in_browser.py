@@ -67,6 +67,7 @@ def press(page, keys):
         page.keyboard.press(key)
 
 
+@pytest.mark.acceptance
 def test_the_first_minute_by_drop_paste_or_topics(service, open_page):
     page = open_page(service.url, timezone_id="Asia/Tokyo")
     files = page.evaluate_handle(
@@ -213,6 +214,7 @@ def test_a_mark_is_undone_after_the_page_has_turned(service, open_page):
 
 
 @pytest.mark.parametrize("way_out", ["save", "save without a script", "leave"])
+@pytest.mark.acceptance
 def test_a_note_is_kept_however_its_writing_ends(service, open_page, way_out):
     library = service.upload(LIBRARY)
     page = open_page(library["links"]["page"], java_script_enabled="script" not in way_out)

@@ -71,6 +71,7 @@ def test_the_file_has_what_zotero_demands(client):
     assert set() < set(pane.xpath("//@preference")) <= set(defaults)
 
 
+@pytest.mark.acceptance
 def test_the_wheel_offers_the_same_file(client, serve, tmp_path):
     build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "-o", tmp_path, ROOT]
     subprocess.run(build, check=True, capture_output=True)
@@ -98,7 +99,7 @@ def test_csl_json_can_carry_groups_and_the_date_added(custom, groups, day):
     assert (paper.groups, paper.date_added) == (("A, b", "C")[:groups], day)
 
 
-@pytest.mark.parametrize("version", ["7", "10"])
+@pytest.mark.parametrize("version", [pytest.param("7", marks=pytest.mark.acceptance), "10"])
 def test_the_downloaded_plugin_works_in_zotero(version, instance, serve, tmp_path, monkeypatch):
     node = program("node")
     monkeypatch.setenv("BIBSCOUT_MAX_UPLOAD_MIB", "1")

@@ -43,11 +43,11 @@ _MIN_GOOD_LIMIT = 40
 _STRONG_SHARE = 0.25  # of that limit
 _TOP = 20  # the papers that `little_fits` looks at
 
-_QUOTA_OFFSET = 17  # no quota for a minor interest or for likes applies to these first places
-_QUOTA_SPACING = 8  # which gives a full quota about five of the first fifty places
+_QUOTA_OFFSET = 19  # no quota for a minor interest or for likes applies to these first places
+_QUOTA_SPACING = 7  # which gives a full quota about four of the first fifty places
 _QUOTA_TOP = 50
 _QUOTA_PAPERS = 25
-_QUOTA_FIT = 0.1
+_QUOTA_FIT = 0.15
 _ENTRIES_FOR_FULL_QUOTA = 25
 _LIKES_FOR_FULL_QUOTA = 3
 _LATEST_LIKES, _LIKE_NEIGHBOURS = 20, 10

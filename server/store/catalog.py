@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cache
 from typing import Any
 
 from sqlalchemy import Row, select
@@ -41,7 +42,8 @@ def listed_papers(db: Transaction) -> list[Paper]:
 def origins(db: Transaction) -> dict[str, Origin]:
     """Return each listed paper's origin, by id."""
     query = select(papers.c.id, papers.c.source_ids, papers.c.first_seen_at).where(papers.c.listed)
-    return {row.id: Origin(tuple(row.source_ids), row.first_seen_at) for row in db.execute(query)}
+    shared = cache(Origin)  # there are few distinct ones
+    return {row.id: shared(tuple(row.source_ids), row.first_seen_at) for row in db.execute(query)}
 
 
 def papers_by_id(db: Transaction, ids: Iterable[str]) -> dict[str, Paper]:

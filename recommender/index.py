@@ -21,6 +21,7 @@ from recommender.paper import Paper, Slot
 from recommender.search.search import SearchIndex
 
 _SMALL_CATALOG = 200  # below this, a term that only one paper uses is kept too
+_SHORT_SHARE = 0.15  # of the terms of a long abstract
 _UNKNOWN_WEIGHT = 0.5  # of the rarest term's; most unknown terms are chance pairs of words
 _MAIN_TERMS = 20  # of a vector; its other terms are common, so they cost most and say least
 _VECTORS_AT_ONCE = 250  # bounds the memory of a product
@@ -51,6 +52,9 @@ class CatalogIndex:
         self.matrix = csr_array(tfidf.fit(known).transform(known, copy=False))
         self.idf: Floats = tfidf.idf_
         self.max_idf = float(self.idf.max())
+        # With little more than a title, a few shared words make a large cosine.
+        lengths = np.diff(counts.terms.indptr)
+        self.is_short: Mask = lengths < _SHORT_SHARE * np.percentile(lengths, 90)
         self._by_term = self.matrix.T.tocsr()
 
     def columns(self, terms: Sequence[str]) -> Integers:

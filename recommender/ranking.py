@@ -194,7 +194,9 @@ class Ranker:
         for position, interest in enumerate(closeness.interests):
             share = min(interest.size / _ENTRIES_FOR_FULL_QUOTA, 1)
             if len(closeness.interests) > 1 and (top == position).sum() < 4 * share:
-                rows = np.flatnonzero(shown & (closeness.nearest == position))
+                rows = np.flatnonzero(
+                    shown & (closeness.nearest == position) & ~self.index.is_short
+                )
                 rows = rows[best_few(closeness.cosines[rows], _QUOTA_PAPERS)]
                 rows = rows[closeness.fits(rows) >= _QUOTA_FIT]
                 quotas.append(Quota(rows, _QUOTA_OFFSET, _QUOTA_SPACING / share))

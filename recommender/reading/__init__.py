@@ -1,1 +1,1 @@
-"""Reading bibliographies. `formats.READERS` lists the modules that each read one format."""
+"""Reading bibliographies. `formats.py` lists the modules that each read one format."""

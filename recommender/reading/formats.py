@@ -59,7 +59,6 @@ BIBLIOGRAPHY_READERS: list[Reader] = [
     spreadsheet,
     workbook,
 ]
-READERS: list[Reader] = [pdf, *BIBLIOGRAPHY_READERS, plain_text]
 
 _NAMES = [reader.NAME for reader in BIBLIOGRAPHY_READERS]
 FORMAT_NAMES = f"{', '.join(_NAMES[:-1])} or {_NAMES[-1]}"

@@ -12,6 +12,7 @@ from recommender.subjects import Subject
 
 _SUBJECT_WEIGHT = 12  # in entries
 _RARITY_POWER = 1.25
+_SHORT_DISCOUNT = 0.5
 _SMOOTHING = 0.03  # damps a term that one entry mentions in passing
 
 _CANDIDATES = 400  # the best papers, whose neighbours are looked up
@@ -23,7 +24,8 @@ _NEIGHBOUR_SHARE = 0.3
 class WordScorer:
     """score = paper · weights, where weights = √(Σ entries) × idf ^ 1.25.
 
-    The square root keeps one large topic from outweighing the rest.
+    The square root keeps one large topic from outweighing the rest. A bare title loses half of
+    what its best term adds.
     Then 0.3 of the score is replaced by the mean score of the paper's 10 neighbours, weighted by
     cosine³, since the neighbours of a chance match do not match.
     """
@@ -36,6 +38,7 @@ class WordScorer:
         The `subjects` stand in for the entries if none counts.
         """
         self._profile, self._index, self._floor = profile, profile.index, floor
+        self._short = self._index.matrix[np.flatnonzero(self._index.is_short)]
         self._total = csr_array(profile.weights[None].astype(np.float32)) @ profile.vectors
         if not profile.weights.any():
             self._total = sum((_SUBJECT_WEIGHT * one.vector for one in subjects), self._total)
@@ -74,7 +77,13 @@ class WordScorer:
         return self._total + csr_array(marks.like_weights[None]) @ marks.liked_vectors
 
     def _products(self, total: csr_array) -> Floats:
-        return np.asarray(self._index.matrix @ self._weights(total))
+        weights = self._weights(total)
+        products = np.asarray(self._index.matrix @ weights)
+        best_terms = (
+            csr_array(self._short * weights).max(axis=1).toarray() if self._short.nnz else 0
+        )
+        products[self._index.is_short] -= _SHORT_DISCOUNT * best_terms
+        return products
 
     def _weights(self, total: csr_array) -> Floats:
         """A weight for each term, from one row with the sum of some vectors."""

@@ -43,11 +43,6 @@ def last_account_of(instance: Instance, library_id: str) -> Account | None:
         return zotero.last_account(db, library_id)
 
 
-def account_of(instance: Instance, library_id: str) -> Account | None:
-    with instance.database.read() as db:
-        return zotero.find_account(db, library_id=library_id)
-
-
 def account_of_ticket(instance: Instance, ticket: str) -> Account | None:
     with instance.database.read() as db:
         return zotero.find_account(db, ticket=ticket)

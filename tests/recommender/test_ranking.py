@@ -155,3 +155,10 @@ def test_quality_on_the_hidden_papers_stays_above_the_best_peer(real_data):
     index = Index.build(catalog)
     scores = [ndcg_at_50([h.paper.id for h in index.rank(c.library)], c.hidden) for c in cases]
     assert sum(scores) / len(scores) >= 0.44
+
+
+@pytest.mark.parametrize("name", ["language-models.bib", "robot-rl.bib"])
+def test_a_bare_title_with_everyday_words_gets_no_place_near_the_top(icml_index, exported, name):
+    assert [
+        hit.paper.title for hit in icml_index.rank(exported(name)) if not hit.paper.abstract
+    ] == []

@@ -4,7 +4,7 @@ from recommender.conference.plan import PlanChoices
 from server.services.recipients import add_recipients
 from server.store.plans import StoredPlan, save_plan
 from server.web.app import create_app
-from server.zotero.accounts import account_of, connect, start_writing_back
+from server.zotero.accounts import connect, last_account_of, start_writing_back
 from server.zotero.sync import sync_due_accounts
 from tests.server.owner import Owner
 from tests.support import read
@@ -28,7 +28,7 @@ def populate(instance, zotero, entries):
     owner.mark(finished, state="read")
     owner.mark(dismissed, state="read")
     owner.mark(dismissed, state="dismissed")
-    start_writing_back(instance, account_of(instance, owner.id), "")
+    start_writing_back(instance, last_account_of(instance, owner.id), "")
     assert sync_due_accounts(instance) == []
 
     topic = owner.interest("graph")["name"]

@@ -14,7 +14,7 @@ from server.services.refreshing import refresh_due_sources, stored_sources
 from server.settings import load_settings
 from server.store.engine.database import REVISION
 from server.web.app import create_app
-from server.zotero.accounts import account_of, sync_soon
+from server.zotero.accounts import last_account_of, sync_soon
 from server.zotero.sync import sync_due_accounts
 from tests.server.owner import Owner
 from tests.server.populating import populate
@@ -79,7 +79,7 @@ def check(instance, expected, zotero):
     expected["observed"]["rows"].pop("record_keys", None)  # an index, now within each record
     for name, then in expected["observed"].items():
         assert without_additions(found[name], then) == then
-    sync_soon(instance, account_of(instance, expected["library_id"]))
+    sync_soon(instance, last_account_of(instance, expected["library_id"]))
     sync_due_accounts(instance)
     assert KEY in str(zotero.requests[0].headers)
 

@@ -19,17 +19,9 @@ def no_rate_limits(data_dir, monkeypatch):
         monkeypatch.setenv(f"BIBSCOUT_{name}", "1000000")
 
 
-def test_no_request_gives_a_500_or_a_reply_of_another_shape(instance, serve, tmp_path):
-    check_api(serve, tmp_path, examples=3, phases="fuzzing")
-
-
 @pytest.mark.acceptance
 @pytest.mark.on_both_databases
-def test_nor_does_any_of_thousands(instance, serve, tmp_path):
-    check_api(serve, tmp_path, examples=100, phases="coverage,fuzzing")
-
-
-def check_api(serve, tmp_path, examples, phases):
+def test_no_request_gives_a_500_or_a_reply_of_another_shape(instance, serve, tmp_path):
     service = serve()
     library = service.upload(WIDE_LIBRARY)
     auth = f"Bearer {library['token']}"
@@ -52,7 +44,7 @@ def check_api(serve, tmp_path, examples, phases):
                 f"{service.url}/api/v1/openapi.json",
             ),
             *("--url", service.url, "--header", f"Authorization: {auth}", "--checks", CHECKS),
-            *("--max-examples", str(examples), "--seed", "1", "--phases", phases),
+            *("--max-examples", "100", "--seed", "1", "--phases", "coverage,fuzzing"),
             *("--exclude-name", "DELETE /api/v1/libraries/{library_id}", "--no-color"),
             # These would remove the catalogue, or make the server contact made-up addresses.
             *("--exclude-path-regex", "^/api/v1/sources"),

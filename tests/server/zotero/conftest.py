@@ -3,7 +3,7 @@ import pytest
 from server.store import libraries
 from server.store import zotero as store
 from server.zotero import accounts
-from server.zotero.accounts import account_of, account_of_ticket, connect_new, redeem_ticket
+from server.zotero.accounts import account_of_ticket, connect_new, last_account_of, redeem_ticket
 from server.zotero.sync import sync_due_accounts, sync_due_desktop
 from tests.server.owner import Owner
 from tests.zotero_stand_in import KEY
@@ -44,7 +44,8 @@ class Synced:
 
     @property
     def account(self):
-        return account_of(self.instance, self.id)
+        account = last_account_of(self.instance, self.id)
+        return None if account and account.disconnected_at else account
 
     @property
     def entries(self):

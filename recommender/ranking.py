@@ -48,6 +48,7 @@ _QUOTA_SPACING = 7  # which gives a full quota about four of the first fifty pla
 _QUOTA_TOP = 50
 _QUOTA_PAPERS = 25
 _QUOTA_FIT = 0.15
+_NOT_SUNK = 0.9  # of its score
 _ENTRIES_FOR_FULL_QUOTA = 25
 _LIKES_FOR_FULL_QUOTA = 3
 _LATEST_LIKES, _LIKE_NEIGHBOURS = 20, 10
@@ -85,8 +86,8 @@ class Ranker:
         floor = _SEMANTIC_FLOOR if embeddings else 0
         self._words = WordScorer(profile, floor, self.levels.wanted.values())
         self.authors = AuthorScorer(profile)
-        feedback = FeedbackScorer(profile)
-        self._scorers: list[Scorer] = [self._words, self.authors, feedback, self.levels]
+        self._feedback = FeedbackScorer(profile)
+        self._scorers: list[Scorer] = [self._words, self.authors, self._feedback, self.levels]
         if embeddings and profile.weights.any() and len(self.shortlist):
             self._scorers.append(EmbeddingScorer(profile, embeddings, self.shortlist))
 
@@ -122,7 +123,8 @@ class Ranker:
         """
         marks = self._marks(liked, dismissed)
         scorers = (one for one in self._scorers if filters.uses_authors or one is not self.authors)
-        scores = np.prod([scorer.score(marks) for scorer in scorers], axis=0, dtype=np.float32)
+        factors = {scorer: scorer.score(marks) for scorer in scorers}
+        scores = np.prod(list(factors.values()), axis=0, dtype=np.float32)
         scores /= scores.max() or 1
 
         followed = self.index.search.by_authors(filters.follow)
@@ -134,7 +136,8 @@ class Ranker:
             shown &= followed | ~self.authors.by_known_authors
 
         order = _by_score(shown, scores)
-        may_rise = shown & (self.levels.factors == 1)
+        # Or a quota would bring back the very subject that was dismissed.
+        may_rise = shown & (factors[self.levels] * factors[self._feedback] >= _NOT_SUNK)
         quotas = [
             *self._interest_quotas(order, may_rise),
             *self._like_quota(marks, order, may_rise),

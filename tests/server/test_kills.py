@@ -18,12 +18,12 @@ def state_of(instance, case, began):
     tables, state = contents(instance), {}
     for name in case.changes.split():
         table, _, only = name.partition(".")
-        numbered = {"editions": "id", "edition_items": "edition_id"}.get(table)
+        numbered = {"editions": ["id"], "edition_items": ["edition_id", "shown_in"]}.get(table, [])
         rows = (
             {
                 column: "later" if isinstance(value, datetime) and value > began else value
                 for column, value in row.items()
-                if column != numbered and only in ("", column)
+                if column not in numbered and only in ("", column)
             }
             for row in tables[table]
         )

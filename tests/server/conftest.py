@@ -97,14 +97,11 @@ def clock():
 
 
 @pytest.fixture
-def start(clock, data_dir, migrated_sqlite):
+def start(clock):
     """Opens the data folder, as a process does when it starts."""
     opened = []
 
     def start():
-        if not data_dir.exists() and not load_settings().database_url:
-            data_dir.mkdir(mode=0o700)
-            shutil.copy(migrated_sqlite, data_dir)  # quicker than migrating again
         opened.append(Instance(load_settings(), clock))
         return opened[-1]
 
@@ -114,8 +111,11 @@ def start(clock, data_dir, migrated_sqlite):
 
 
 @pytest.fixture
-def instance(site, start):
+def instance(site, start, data_dir, migrated_sqlite):
     """With sixty papers from the stand-in site."""
+    if not data_dir.exists() and not load_settings().database_url:
+        data_dir.mkdir(mode=0o700)
+        shutil.copy(migrated_sqlite, data_dir)  # quicker than migrating again
     site.list_on_site(invented_papers())
     instance = start()
     register_sources(instance, [])

@@ -8,7 +8,7 @@ from pathlib import Path
 from benchmarks.measuring import command_cost, print_table
 from benchmarks.running import offline_in
 from server.instance import Instance
-from server.services.sources import register_sources
+from server.services.sources import queue_sources
 from server.settings import Settings
 
 _ROUNDS = 3
@@ -35,6 +35,6 @@ def _round(data: Path) -> list[float]:
     rank = (sys.executable, "-m", "server", "rank", library)
     with tempfile.TemporaryDirectory() as name:
         instance = Instance(Settings(data_dir=Path(name), offline=True))
-        register_sources(instance, [str(listing)])  # in place of the default, which is remote
+        queue_sources(instance, [str(listing)])  # in place of the default, which is remote
         instance.database.close()
         return [command_cost(*one, **offline_in(Path(name)))[0] for one in (script, rank, rank)]

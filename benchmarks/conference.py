@@ -60,14 +60,15 @@ def _pages(client: FlaskClient, data: Path, region: str) -> None:
         library = client.post("/api/v1/libraries", data={"file": file}).get_json()
     home = client.get(f"/open/{library['token']}").location
     paths = {
-        "The list, as a baseline": "",
+        "The list, as a baseline": "?view=all",
         "The overview": "/overview",
         "A region": f"/overview?region={region}",
         "The plan": "/plan",
         "The reading list": "/reading-list",
     }
     times = defaultdict(list)
-    unmarked = iter(paper_ids("".join(client.get(f"{home}?page={n}").text for n in (1, 2))))
+    pages = (client.get(f"{home}?view=all&page={number}").text for number in (1, 2))
+    unmarked = iter(paper_ids("".join(pages)))
     for _ in range(_ROUNDS):
         for name, path in paths.items():
             client.patch(

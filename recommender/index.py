@@ -82,7 +82,7 @@ class CatalogIndex:
     def vectorize_entries(self, entries: Sequence[Paper]) -> csr_array:
         """The title is half of each, so that entries with and without abstracts are comparable."""
         whole, titles = map(self._weigh, count_terms(entries))
-        return select_columns(_unit_rows(whole + titles), self._hashes)
+        return select_columns(unit_rows(whole + titles), self._hashes)
 
     def _weigh(self, counts: csr_array) -> csr_array:
         """Unit rows that still have the terms that the catalogue lacks.
@@ -93,7 +93,7 @@ class CatalogIndex:
         columns = _positions(self._hashes, counts.indices)
         idf = np.where(columns >= 0, self.idf[columns], _UNKNOWN_WEIGHT * self.max_idf)
         weights = (1 + np.log(counts.data)) * idf
-        return _unit_rows(csr_array((weights, counts.indices, counts.indptr), counts.shape))
+        return unit_rows(csr_array((weights, counts.indices, counts.indptr), counts.shape))
 
     def cosines(self, vectors: csr_array) -> Floats:
         """For each vector, a row with its product with each paper."""
@@ -226,5 +226,5 @@ def select_columns(matrix: csr_array, hashes: Integers) -> csr_array:
     return csr_array(parts, shape=(matrix.shape[0], len(hashes)))
 
 
-def _unit_rows(matrix: csr_array) -> csr_array:
+def unit_rows(matrix: csr_array) -> csr_array:
     return csr_array(normalize(matrix)) if matrix.nnz else matrix

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array
-from sklearn.preprocessing import normalize
 
 from recommender.arrays import Floats, Integers, Mask, best_few, best_first, largest_in_rows
-from recommender.index import CatalogIndex
+from recommender.index import CatalogIndex, unit_rows
 from recommender.paper import Paper
 from recommender.search.spelling import spellings_of
 from recommender.text.terms import as_word, singular, tokens
@@ -66,7 +65,7 @@ def match_subject(index: CatalogIndex, text: str) -> Subject:
     coverage[filed] = 1
 
     typed = Paper(title=f"{_in_catalogue_spelling(index, text)}. {acronym}")
-    vector = _unit(index.vectorize([typed]))
+    vector = unit_rows(index.vectorize([typed]))
     cosines = index.cosines(vector)[0]
     examples = _examples(index, coverage, cosines + filed, is_sentence=len(words) > _SHORT_TEXT)
     if not len(examples):  # the catalogue has little on it, so nothing is typical
@@ -109,11 +108,7 @@ def _centroid(vectors: csr_array) -> csr_array:
     total = vectors.sum(axis=0)
     if vectors.shape[0] > 1:
         total -= vectors.max(axis=0).toarray().ravel()
-    return _unit(largest_in_rows(csr_array(total[None]), _EXAMPLE_TERMS))
-
-
-def _unit(vectors: csr_array) -> csr_array:
-    return csr_array(normalize(vectors))
+    return unit_rows(largest_in_rows(csr_array(total[None]), _EXAMPLE_TERMS))
 
 
 def _coverage(index: CatalogIndex, words: list[str]) -> Floats:

@@ -34,14 +34,14 @@ class LevelScorer:
             lowered, wanted = profile.interests, list(filter(_is_wanted, profile.interests))
         self.wanted = {interest: self._subject(interest) for interest in wanted}
 
-        # A paper that is clearly on a wanted subject stays, even if it is close to another.
-        protection = np.zeros(len(profile.owned))
-        for subject in self.wanted.values():
-            protection = np.maximum(protection, subject.match * (subject.match >= _ABOUT))
+        # For each paper, how far it is about any wanted interest.
+        matches = [np.zeros(len(profile.owned)), *(one.match for one in self.wanted.values())]
+        self.match: Floats = np.max(matches, axis=0)
         self.factors: Floats = np.ones(len(profile.owned), np.float32)
         self.hidden: Mask = np.zeros_like(profile.owned)
         for interest in (one for one in lowered if one.level in {"less", "off"}):
-            about = self._about(interest) * (interest.kind == "typed" or protection == 0)
+            # A paper that is clearly on a wanted subject stays, even if it is close to another.
+            about = self._about(interest) * (interest.kind == "typed" or self.match < _ABOUT)
             self.factors = np.minimum(self.factors, 1 - (1 - _LESS) * about)
             self.hidden |= (interest.level == "off") & (about == 1)
 
@@ -54,12 +54,6 @@ class LevelScorer:
         least = np.full(len(self.factors), _ABOUT)
         matches = np.array([least, *(one.match for one in self.wanted.values())])
         return np.asarray(matches.argmax(axis=0) - 1)
-
-    @cached_property
-    def match(self) -> Floats:
-        """How far each paper is about any wanted interest."""
-        none = np.zeros(len(self.factors))
-        return np.asarray(np.max([none, *(one.match for one in self.wanted.values())], axis=0))
 
     def wanted_rows(self, shown: Mask, scores: Floats) -> Integers:
         """The papers on the wanted interests, which take turns. One set to more has two."""

@@ -69,8 +69,12 @@ def suggested_phrases(instance: Instance, library: StoredLibrary) -> list[str]:
 
 
 def require_interest(instance: Instance, library: StoredLibrary, id_or_name: str) -> Interest:
+    return _among(interests_of(instance, library), id_or_name)
+
+
+def _among(present: Sequence[Interest], id_or_name: str) -> Interest:
     """Part of a name is not enough."""
-    present, wanted = interests_of(instance, library), tidy(id_or_name).lower()
+    wanted = tidy(id_or_name).lower()
     found = [one for one in present if one.id == id_or_name] or [
         one for one in present if wanted and wanted in {one.name.lower(), one.source.lower()}
     ]
@@ -118,10 +122,8 @@ def change_interest(
     level: Level | None = None,
 ) -> Interest:
     """From then on the interest is kept when the library is clustered again."""
-    chosen, present = (
-        require_interest(instance, library, id_or_name),
-        interests_of(instance, library),
-    )
+    present = interests_of(instance, library)
+    chosen = _among(present, id_or_name)
     others = [other for other in present if other.id != chosen.id]
     name = chosen.name if name is None or name == chosen.name else clean_name(name)
     if any(other.name == name for other in others):
@@ -166,10 +168,11 @@ def steer(
 
 
 def remove_interest(instance: Instance, library: StoredLibrary, id_or_name: str) -> Interest:
-    chosen = require_interest(instance, library, id_or_name)
+    present = interests_of(instance, library)
+    chosen = _among(present, id_or_name)
     if chosen.kind != "typed":
         raise BibscoutError(f"“{chosen.name}” comes from your library", "switch it off instead")
-    _require_something([one for one in interests_of(instance, library) if one.id != chosen.id])
+    _require_something([one for one in present if one.id != chosen.id])
     with instance.database.read() as db:
         for paper_list in lists.lists_of(db, library.id):
             if paper_list.options.interest_id == chosen.id:

@@ -28,9 +28,7 @@ def recommendations(
     return instance.rankings.get(loaded, library, options, interest=interest, as_of=as_of)
 
 
-def no_match_warnings(
-    library: StoredLibrary, ranked: Recommendations, paper_list: PaperList
-) -> list[str]:
+def no_match_warnings(ranked: Recommendations, paper_list: PaperList) -> list[str]:
     """A warning for each typed interest or followed author that matches no paper."""
     index, found = ranked.catalog.index, ranked.ranking.ranker.levels.warnings
     followed = paper_list.options.followed
